@@ -1,0 +1,1 @@
+"""Byplay: bakes a conversation onto rigged characters."""

@@ -1,0 +1,1 @@
+"""Everything here is internal; the public API is `byplay.__all__`."""

@@ -1,0 +1,58 @@
+"""What is to be said, by whom, as a file gave it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import Place
+
+
+@dataclass(frozen=True)
+class Direction:
+    """A parenthetical or a bracketed sound, without its brackets."""
+
+    text: str
+    word: int
+    """Index in `Line.text.split()` of the word that follows it; the word count if none does."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """One speech."""
+
+    id: str
+    speaker: str | None
+    text: str
+    """The spoken words alone, with their punctuation. Empty for a recording not yet recognised."""
+    place: Place
+    directions: tuple[Direction, ...] = ()
+    emphasis: tuple[int, ...] = ()
+    """Indices in `text.split()` of the words marked `*so*`."""
+    addressee: str | None = None
+    scene: int = 0
+    """Lines under one scene heading share this number."""
+    with_previous: bool = False
+    """Dual dialogue: it starts together with the line before it."""
+    language: str | None = None
+    audio: Path | None = None
+    """The line's own recording, or one that it shares with other lines."""
+    audio_range: tuple[float, float] | None = None
+    """The part of `audio` that holds the line, where that is known beforehand."""
+    audio_start: float | None = None
+    """When `audio` starts in the scene, where the edit fixes that."""
+    start: float | None = None
+    """When the first word starts in the scene, where the file fixes that."""
+    end: float | None = None
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    """The lines of one input, in speaking order."""
+
+    source: Path
+    lines: tuple[Line, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def speakers(self) -> tuple[str, ...]:
+        """The named speakers, in the order in which they first speak."""
+        return tuple(dict.fromkeys(line.speaker for line in self.lines if line.speaker is not None))

@@ -1,0 +1,148 @@
+"""How each line sounds. Times here count from the start of the line's audio file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .arrays import Floats
+from .dialogue import Line
+
+CONTOUR_STEP_S = 0.01
+
+
+@dataclass(frozen=True)
+class Phone:
+    """One speech sound, in IPA. Silence has no phone."""
+
+    symbol: str
+    start: float
+    end: float
+    word: int
+    """Index in `Utterance.words`; -1 for a sound outside any word."""
+    stressed: bool = False
+
+
+@dataclass(frozen=True)
+class Word:
+    """A spoken word as it was written, without the punctuation round it."""
+
+    text: str
+    start: float
+    end: float
+    token: int
+    """Index in `Line.text.split()`, which ties directions and emphasis to it; -1 for an ad lib."""
+
+
+@dataclass(frozen=True)
+class Accent:
+    """A word that stands out."""
+
+    word: int
+    start: float
+    """Start of its stressed syllable."""
+    peak: float
+    """Its pitch peak, inside that syllable."""
+    strength: float
+    """0 to 1, relative to this speaker."""
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words under one intonation contour."""
+
+    first_word: int
+    last_word: int
+    question: bool = False
+
+
+@dataclass(frozen=True)
+class Pause:
+    """A silence within a line."""
+
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Vocalisation:
+    """A sound that is not speech, which moves mouth and chest."""
+
+    kind: str
+    """`laugh`, `sigh` or `gasp`."""
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, eq=False)
+class Contour:
+    """A value every `CONTOUR_STEP_S` from `start`, with no gaps."""
+
+    start: float
+    values: Floats
+
+    def at(self, times: Floats) -> Floats:
+        """The values at these times; 0 outside the contour."""
+        if not len(self.values):
+            return np.zeros(len(times))
+        own_times = self.start + CONTOUR_STEP_S * np.arange(len(self.values))
+        return np.interp(times, own_times, self.values, left=0.0, right=0.0)
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """One line, heard."""
+
+    line: Line
+    audio: Path
+    """A file that Blender can play: the user's recording, or a synthetic voice in the cache."""
+    synthetic: bool
+    start: float
+    """Where the first sound of the line starts."""
+    end: float
+    words: tuple[Word, ...]
+    phones: tuple[Phone, ...]
+    accents: tuple[Accent, ...]
+    phrases: tuple[Phrase, ...]
+    pauses: tuple[Pause, ...]
+    pitch: Contour
+    """Semitones from the speaker's median, bridged over unvoiced sounds."""
+    loudness: Contour
+    """0 in silence, about 0.5 in ordinary speech, 1 in a shout."""
+    vocalisations: tuple[Vocalisation, ...] = ()
+    doubt: str | None = None
+    """Why the timing may be wrong, for a line that the user should check."""
+
+
+@dataclass(frozen=True)
+class VoiceNorm:
+    """A speaker's usual voice, frozen at the first bake so that one edit moves no other line."""
+
+    pitch_hz: float
+    loudness_db: float
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """Every line of a dialogue, heard. A recording with no text may have become several lines."""
+
+    utterances: tuple[Utterance, ...]
+    norms: dict[str, VoiceNorm]
+    """By speaker; the empty name stands for lines that have none."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """An utterance placed in the scene: add `audio_start` to any of its times."""
+
+    utterance: Utterance
+    audio_start: float
+
+    @property
+    def start(self) -> float:
+        return self.audio_start + self.utterance.start
+
+    @property
+    def end(self) -> float:
+        return self.audio_start + self.utterance.end

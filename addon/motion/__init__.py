@@ -1,0 +1,1 @@
+"""Schedule to Motion: signals that know no rig."""

@@ -1,0 +1,39 @@
+"""Writes a file whole or not at all."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .model.errors import InputError, Place
+
+
+def check_output(path: Path, suffixes: Iterable[str], inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work is done, an output that cannot or must not be written."""
+    place = Place(str(path))
+    known = list(suffixes)
+    if path.suffix.lower() not in (suffix.lower() for suffix in known):
+        raise InputError(place, "is no kind of file made here", f"End it in {' or '.join(known)}")
+    if path.is_dir():
+        raise InputError(place, "is a folder", "Give the name of a file")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(place, "is also an input, and inputs never change", "Choose another name")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(place, f"cannot be written in {folder}", "Choose another folder")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a draft beside `path`, which takes its place only if the block succeeds."""
+    draft = path.absolute().with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
+    try:
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        cause = f"cannot be written ({error.strerror or error})"
+        raise InputError(Place(str(path)), cause, "Check the folder and its free space") from None
+    finally:
+        if draft.exists():
+            draft.unlink()

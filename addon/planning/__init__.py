@@ -1,0 +1,1 @@
+"""Transcript to Score: who does what, tied to which words."""

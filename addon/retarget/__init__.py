@@ -1,0 +1,1 @@
+"""Motion to Signals on one rig's own controls."""

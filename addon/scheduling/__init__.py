@@ -1,0 +1,1 @@
+"""Score to Schedule: every sync point gets a time."""

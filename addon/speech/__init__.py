@@ -1,0 +1,1 @@
+"""Dialogue to Transcript: audio, voices, alignment and prosody."""

@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real rigs, speech and scripts, which is not part of the repository."""
+    if not SHARED.is_dir():
+        reason = "the real test data, a folder named shared beside the checkout, is absent"
+        if os.environ.get("CI") == "true":
+            pytest.fail(reason)
+        pytest.skip(reason)
+    return SHARED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def byplay_home(tmp_path_factory):
+    """Keeps the tests' caches and presets apart from the user's."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BYPLAY_HOME", str(home))
+        yield home
+
+
+@pytest.fixture
+def scene():
+    """An empty Blender scene."""
+    import bpy
+
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    return bpy.context.scene
