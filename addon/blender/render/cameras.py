@@ -1,0 +1,36 @@
+"""Puts planned views into a scene, as cameras bound to markers."""
+
+from collections.abc import Mapping, Sequence
+
+import bpy
+from bpy.types import Camera, Object, Scene
+from mathutils import Vector
+
+from .shots import Subject, Turn, View, plan_cuts
+
+
+def cut_cameras(
+    scene: Scene, subjects: Mapping[str, Subject], turns: Sequence[Turn]
+) -> list[Camera]:
+    """Add a camera for each view and a marker for each cut. Returns the cameras' data."""
+    settings = scene.render
+    fps, aspect = settings.fps / settings.fps_base, settings.resolution_x / settings.resolution_y
+    cuts = plan_cuts(subjects, turns, scene.frame_start, fps, aspect)
+    cameras = {view: _add_camera(scene, view) for view in dict.fromkeys(cuts.values())}
+    for frame, view in cuts.items():
+        scene.timeline_markers.new(view.name, frame=frame).camera = cameras[view]
+    scene.camera = cameras[cuts[scene.frame_start]]
+    return [camera.data for camera in cameras.values() if isinstance(camera.data, Camera)]
+
+
+def _add_camera(scene: Scene, view: View) -> Object:
+    sight = Vector(view.target) - Vector(view.position)
+    lens = bpy.data.cameras.new(view.name)
+    lens.sensor_fit = "HORIZONTAL"
+    lens.lens = lens.sensor_width / 2 / view.spread
+    lens.clip_start, lens.clip_end = sight.length / 20, sight.length * 100
+    camera = bpy.data.objects.new(view.name, lens)
+    camera.location = view.position
+    camera.rotation_euler = sight.to_track_quat("-Z", "Y").to_euler()
+    scene.collection.objects.link(camera)
+    return camera

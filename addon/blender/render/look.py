@@ -1,0 +1,115 @@
+"""The preview's engine, light and colour."""
+
+import math
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+from bpy.types import Material, Node, Scene
+from mathutils import Euler
+
+from .probe import workbench_works
+
+BACKDROP = (0.30, 0.36, 0.42)
+# Workbench's studio lights leave white at about half brightness.
+WORKBENCH_EXPOSURE_STOPS = 0.9
+LEAST_ROUGHNESS = 0.6
+CYCLES_SAMPLES = 6
+SUN_STRENGTH = 2.5
+
+
+def set_preview_look(stage: Scene, undo: ExitStack) -> None:
+    """Set up a scene that may be changed freely; `undo` restores the data that it shares."""
+    settings = stage.render
+    settings.resolution_percentage = 100
+    settings.pixel_aspect_x = settings.pixel_aspect_y = 1
+    settings.use_border = settings.use_motion_blur = settings.film_transparent = False
+    settings.use_compositing = settings.use_multiview = settings.use_freestyle = False
+    settings.use_persistent_data = True
+    settings.dither_intensity = 0
+    view: Any = stage.view_settings  # its choices come from the colour configuration
+    view.view_transform, view.look, view.exposure, view.gamma = "Standard", "None", 0, 1
+    if stage.world is None:
+        stage.world = bpy.data.worlds.new("Preview")
+        undo.callback(bpy.data.worlds.remove, stage.world)
+        paint_world(stage.world, BACKDROP)
+    if workbench_works():
+        _use_workbench(stage, undo)
+    else:
+        _use_cycles(stage, undo)
+
+
+def paint_world(world: bpy.types.World, colour: tuple[float, float, float]) -> None:
+    """Give a new world one colour in every engine."""
+    world.color = colour
+    if world.node_tree is None:
+        world.use_nodes = True
+    background: Any = world.node_tree
+    background.nodes["Background"].inputs["Color"].default_value = (*colour, 1)
+
+
+def _use_workbench(stage: Scene, undo: ExitStack) -> None:
+    stage.render.engine = "BLENDER_WORKBENCH"  # type: ignore[assignment]
+    view: Any = stage.view_settings
+    view.exposure = WORKBENCH_EXPOSURE_STOPS
+    display: Any = stage.display
+    display.render_aa = "FXAA"
+    shading = display.shading
+    shading.light, shading.color_type = "STUDIO", "TEXTURE"
+    shading.studio_light = "Default"
+    shading.show_shadows = shading.show_cavity = shading.show_xray = False
+    shading.show_object_outline = shading.use_dof = False
+    used = {slot.material for ob in stage.objects for slot in ob.material_slots}
+    for material in used:
+        if material is not None:
+            _show_base_colour(material, undo)
+
+
+def _show_base_colour(material: Material, undo: ExitStack) -> None:
+    """Workbench reads the viewport colour and the active image, which importers leave unset."""
+    tree = material.node_tree
+    shader = next((n for n in tree.nodes if n.type == "BSDF_PRINCIPLED"), None) if tree else None
+    if tree is None or shader is None:
+        return
+    base: Any = shader.inputs["Base Color"]
+    # Imported skin is often marked as metal, with a map that Workbench ignores saying otherwise.
+    if shader.inputs["Metallic"].is_linked:
+        _set(material, "metallic", 0.0, undo)
+    # The default viewport roughness makes cloth look like plastic.
+    _set(material, "roughness", max(material.roughness, LEAST_ROUGHNESS), undo)
+    if base.is_linked:
+        if image := _image_behind(base.links[0].from_node):
+            _set(tree.nodes, "active", image, undo)
+    elif len(set(material.diffuse_color[:3])) == 1 and len(set(base.default_value[:3])) > 1:
+        undo.callback(setattr, material, "diffuse_color", tuple(material.diffuse_color))
+        material.diffuse_color = (*base.default_value[:3], material.diffuse_color[3])
+
+
+def _image_behind(node: Node) -> Node | None:
+    if node.type == "TEX_IMAGE":
+        return node
+    links = (link for socket in node.inputs for link in socket.links or () if link.is_valid)
+    return next(filter(None, (_image_behind(k.from_node) for k in links if k.from_node)), None)
+
+
+def _set(owner: object, name: str, value: object, undo: ExitStack) -> None:
+    undo.callback(setattr, owner, name, getattr(owner, name))
+    setattr(owner, name, value)
+
+
+def _use_cycles(stage: Scene, undo: ExitStack) -> None:
+    stage.render.engine = "CYCLES"  # type: ignore[assignment]
+    cycles: Any = stage.cycles
+    cycles.device, cycles.samples, cycles.use_denoising = "CPU", CYCLES_SAMPLES, False
+    cycles.max_bounces = 1
+    if any(ob.type == "LIGHT" and not ob.hide_render for ob in stage.objects):
+        return
+    light: Any = bpy.data.lights.new("Preview", "SUN")
+    undo.callback(bpy.data.lights.remove, light)
+    light.energy = SUN_STRENGTH
+    sun = bpy.data.objects.new("Preview", light)
+    camera = stage.camera or next(mark.camera for mark in stage.timeline_markers if mark.camera)
+    aim = camera.matrix_world if camera.parent else camera.matrix_basis
+    above_left = Euler((math.radians(-25), math.radians(-20), 0)).to_quaternion()
+    sun.rotation_euler = (aim.to_quaternion() @ above_left).to_euler()
+    stage.collection.objects.link(sun)
