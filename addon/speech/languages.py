@@ -1,0 +1,76 @@
+"""Which of espeak-ng's voices reads a language, and which of its words carry little weight."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+
+from .. import presets
+from ..model.errors import InputError, Place
+from . import espeak
+
+
+class WordClasses(presets.Record, frozen=True):
+    """Each list is words parted by spaces."""
+
+    function: str = ""
+    light: str = ""
+    pointed: str = ""
+    hesitations: str = ""
+    conjunctions: str = ""
+    question_openers: str = ""
+    abbreviations: str = ""
+
+
+class _Table(presets.Record, frozen=True):
+    stand_ins: dict[str, str]
+    words: dict[str, WordClasses]
+
+
+@dataclass(frozen=True)
+class Language:
+    """A language that can be read aloud. The word classes are those of `languages.toml`."""
+
+    code: str
+    voice: str
+    function: frozenset[str]
+    light: frozenset[str]
+    pointed: frozenset[str]
+    hesitations: frozenset[str]
+    conjunctions: frozenset[str]
+    question_openers: frozenset[str]
+    abbreviations: frozenset[str]
+
+    @property
+    def english(self) -> bool:
+        return self.code.partition("-")[0] == "en"
+
+
+def language_codes() -> list[str]:
+    """Every code that `find_language` accepts as it stands."""
+    return sorted({*_voices(), *_table().stand_ins})
+
+
+@cache
+def find_language(name: str) -> Language:
+    """The language for a code such as `pt_BR`; an unknown region falls back to its language."""
+    table = _table()
+    code = name.strip().lower().replace("_", "-")
+    base = code.partition("-")[0]
+    for known in (code, base):
+        if voice := _voices().get(table.stand_ins.get(known, known)):
+            classes = table.words.get(base, WordClasses())
+            lists = {key: getattr(classes, key).split() for key in classes.__struct_fields__}
+            return Language(known, voice, **{key: frozenset(lists[key]) for key in lists})
+    near = get_close_matches(code, language_codes(), n=3, cutoff=0.5) or ["en", "es", "ja"]
+    remedy = f"Give a code such as {', '.join(near)}"
+    raise InputError(Place("--language"), f"no language has the code '{name}'", remedy)
+
+
+def _table() -> _Table:
+    return presets.load("speech", "languages", _Table)
+
+
+@cache
+def _voices() -> dict[str, str]:
+    with espeak.loaded() as engine:
+        return engine.languages()

@@ -1,0 +1,56 @@
+"""Finds the words in a line's text, and the punctuation that shapes how they are said."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from .languages import Language
+
+_JOINED_BY_DASH = re.compile(r".+?(?:--+|[—–…]+|\.{2,}|[。、，！？]+|$)")
+_SPOKEN_SIGNS = "$£€¥%&+=@°"
+_MARKS = {"?": "?？؟", "!": "!！", ".": ".。…।", ",": ",;:—–、，،)"}
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word to be spoken."""
+
+    text: str
+    index: int
+    """In `Line.text.split()`. Words joined by a dash share one."""
+    mark: str = ""
+    """The break that follows it: one of `? ! . ,` or none."""
+
+    @property
+    def key(self) -> str:
+        """The word as a dictionary lists it."""
+        return self.text.lower().replace("’", "'")
+
+
+def tokenise(text: str, language: Language) -> list[Token]:
+    """The words of a text. Emoji and bare punctuation are not words."""
+    tokens: list[Token] = []
+    for index, chunk in enumerate(text.split()):
+        for piece in _JOINED_BY_DASH.findall(chunk):
+            spoken = [i for i, letter in enumerate(piece) if _is_spoken(letter, piece[:i])]
+            if spoken:
+                word, tail = piece[spoken[0] : spoken[-1] + 1], piece[spoken[-1] + 1 :]
+                initial = len(word) == 1 and word.isupper() and word != "I"
+                if initial or word.lower() in language.abbreviations:
+                    tail = tail.removeprefix(".")
+                tokens.append(Token(word, index, _mark(tail)))
+            elif tokens and not tokens[-1].mark:
+                mark = "," if piece == "-" else _mark(piece)
+                tokens[-1] = Token(tokens[-1].text, tokens[-1].index, mark)
+    return tokens
+
+
+def _is_spoken(letter: str, before: str) -> bool:
+    if unicodedata.category(letter).startswith("M"):
+        return any(map(str.isalpha, before)) and letter != "\ufe0f"  # that one dresses an emoji
+    return letter.isalnum() or letter in _SPOKEN_SIGNS
+
+
+def _mark(tail: str) -> str:
+    tail = tail.replace("--", "—")
+    return next((mark for mark, signs in _MARKS.items() if set(signs) & set(tail)), "")
