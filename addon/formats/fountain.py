@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .screenplay import body_rows, is_heading
+from .screenplay import body_rows, indent, is_heading
 from .speeches import Script, excerpt, name_in, speech
 from .text_files import Row, TextFile
 
@@ -53,7 +53,7 @@ def _paragraphs(rows: Sequence[Row]) -> Iterator[list[Row]]:
     paragraph: list[Row] = []
     for index, row in enumerate(rows):
         if not row.text.strip():
-            kept = row.text == _KEPT_BLANK and not padded and len(paragraph) > 1
+            kept = not padded and len(paragraph) > 1 and _is_kept_blank(row, paragraph[-1])
             if paragraph and not (kept and _goes_on(rows[index + 1 : index + 3])):
                 yield paragraph
                 paragraph = []
@@ -63,6 +63,12 @@ def _paragraphs(rows: Sequence[Row]) -> Iterator[list[Row]]:
             paragraph.append(row)
     if paragraph:
         yield paragraph
+
+
+def _is_kept_blank(row: Row, above: Row) -> bool:
+    """Two spaces, or more unless an editor merely repeated the indentation above."""
+    repeated = len(row.text) == indent(above.text)
+    return row.text == _KEPT_BLANK or (row.text.startswith(_KEPT_BLANK) and not repeated)
 
 
 def _goes_on(ahead: Sequence[Row]) -> bool:

@@ -62,11 +62,14 @@ def _lift_asides(tokens: list[str]) -> tuple[list[str], list[tuple[int, str]]]:
         token = tokens[index]
         if index in closes:
             text = " ".join("".join(tokens[index + 1 : closes[index]]).split()).strip("*_ ")
+            index, after_aside = closes[index] + 1, True
+            if kept and kept[-1][0] in "*_" and tokens[index : index + 1] == kept[-1:]:
+                kept.pop()  # the direction itself is in italics
+                index += 1
             while kept and kept[-1].isspace():
                 kept.pop()
             if text:
                 asides.append((len(kept), text))
-            index, after_aside = closes[index] + 1, True
             continue
         # "Well (nods), yes" keeps its comma on "Well"; "Well(nods)yes" stays two words.
         ends_clause = token in _TRAILING_PUNCTUATION and kept and has_words(kept[-1])

@@ -12,6 +12,7 @@ from .speeches import Script, excerpt, name_in, speech
 from .text_files import Row, TextFile
 
 _MAX_NAME_WORDS = 5  # "Second Man at the Bar"
+_MIN_WRAP_WIDTH = 50  # characters; a shorter line was ended on purpose
 _MAX_CUE_CHARACTERS = 200  # a name with a long direction
 
 _LIST_MARK = re.compile(r"(?:[-–—•*>]|\d+[.)]|[(\[]?\d+(?::\d\d)+(?:[.,]\d+)?[)\]]?)\s+")
@@ -19,7 +20,7 @@ _LABEL = re.compile(
     r"(?P<style>\*{0,2}|__?)(?P<cue>(?:[^:：()\[\]]|\([^()]*\)|\[[^\[\]]*\])+)"
     r"(?:：|:(?!//)(?!(?<=\d:)\d\d))"  # but not the colon of an address or a time
 )
-_NOT_IN_A_NAME = re.compile(r'[!?;"“”…。，！？]|^[^\w]|[a-z]{5}\. ')
+_NOT_IN_A_NAME = re.compile(r'[!?;"“”…。，！？]|^[^\w]|[a-z]{5}\. |^(?:I|[Ss]?[Hh]e|They|We) [a-z]')
 _DIVISION = re.compile(r"(?:act|scene) (?:\d+|[ivx]+|one|two|three|four|five)\b[.:]?", re.I)
 _COMMENT = re.compile(r"#+(?:\s|$)|//|[-=*_]{3,}$")
 _TRANSITION = re.compile(r"(?:[A-Z ]+ TO|FADE (?:IN|OUT))[:.]")
@@ -97,27 +98,30 @@ def _speaker_labels(rows: Sequence[Row]) -> dict[int, _Label]:
     margin = 0
     for above, row in zip([Row(0, ""), *rows], rows, strict=False):
         if label := labels.get(row.number):
-            unfinished = bool(above.text.strip()) and not above.text.rstrip().endswith(_FINISHED)
-            wrapped = unfinished or (bool(speakers) and indent(row.text) > margin)
-            again = counts[label.name.casefold()] > 1
-            alone = len(labels) == 1 and row is not rows[0]
-            if _is_speaker(label.name, usual, again=again, wrapped=wrapped, alone=alone):
-                speakers.add(label.name.casefold())
+            name = label.name.casefold()
+            hanging = bool(speakers) and indent(row.text) > margin
+            # One colon in the midst of prose makes no speaker, unless its label is in capitals.
+            stray = len(labels) == 1 and row is not rows[0]
+            if label.name.isupper() or (
+                not stray and _is_speaker(label.name, usual, counts[name], above.text, hanging)
+            ):
+                speakers.add(name)
                 margin = indent(row.text)
     return {number: label for number, label in labels.items() if label.name.casefold() in speakers}
 
 
-def _is_speaker(name: str, usual_case: str, *, again: bool, wrapped: bool, alone: bool) -> bool:
-    case, length = _case(name), len(name.split())
-    if case == "upper":
-        return True
-    if alone:
-        return False
+def _is_speaker(name: str, usual_case: str, count: int, above: str, hanging: bool) -> bool:
+    """The less a label is like the file's other names, the more its setting must vouch for it."""
+    case, length, above = _case(name), len(name.split()), above.strip()
+    unfinished = bool(above) and not above.endswith(_FINISHED)
     if case == "title":
-        return again or not wrapped or usual_case != "upper"
-    if case == "lower" and usual_case == "lower" and length == 1:
+        wrapped = unfinished and (above.endswith(",") or len(above) >= _MIN_WRAP_WIDTH)
+        return count > 1 or usual_case != "upper" or not (wrapped or hanging)
+    if case == usual_case == "lower" and length == 1:
         return True
-    return not wrapped and (again or length <= 2)
+    if case == "sentence" and count > 1:
+        return True
+    return not (unfinished or hanging) and (count > 1 or length <= 2)
 
 
 def _case(name: str) -> str:

@@ -21,6 +21,8 @@ _OTHER_FORMATS = {
     "a TextGrid": re.compile(r'\A\s*File type = "ooTextFile'),
     "subtitles": re.compile(r"\A\s*\[Script Info\]|^[\d:.,]+ *--> *\d", re.MULTILINE),
 }
+# A screenplay's action has these before a colon, so they are no sign of a plain script.
+_CAPTIONS = ("SUPER", "TITLE", "TITLE CARD", "INSERT", "SIGN", "CHYRON", "CAPTION", "SFX", "NOTE")
 _MAX_CUE_WORDS = 4  # longer capitals in a file that is not named as Fountain are a title or a shout
 
 
@@ -74,7 +76,7 @@ def _script_text(path: Path) -> TextFile:
 
 
 def _named_speeches(script: Script) -> int:
-    return sum(line.speaker is not None for line in script.speeches)
+    return sum(line.speaker not in (None, *_CAPTIONS) for line in script.speeches)
 
 
 def _clear_cues(script: Script) -> int:

@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,8 +33,10 @@ _OTHER_PAGES = (
     "cp949",
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_MAX_STRAY_CONTROLS = 2  # more than a slip of the keyboard leaves
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a]")
-_LINE_END = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_END = re.compile("\r{0,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 # What a wrong code page makes of Latin text. Each match counts against that page.
 _MISREAD = re.compile(
     r"[^\x00-\x7f\w‘’“”„–—…«»¡¿€£°\xa0]|[ƒªº¹²³¼½¾µˆˇﬁﬂı]"  # a rare sign
@@ -104,9 +107,9 @@ def read_text(path: Path) -> TextFile:
     except UnicodeDecodeError as error:
         cause = f"is not text, or is damaged: byte {error.start} is not valid {encoding.upper()}"
         raise InputError(place, cause, "Save the script again as UTF-8 text") from None
-    if _CONTROL.search(text):
-        raise _not_text(place)
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text)))
+    _refuse_controls(text, place)
+    text = unicodedata.normalize("NFC", text)
     guess = (
         f"{place}: is not UTF-8, and was read as {encoding}. If letters are wrong, save as UTF-8."
     )
@@ -119,7 +122,7 @@ def _unicode_encoding(data: bytes) -> str | None:
             return encoding
     # Without a mark, UTF-16 shows in the zero bytes of its spaces, line ends and Latin letters.
     even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) > max(4 * min(even, odd), len(data) // 100):
+    if max(even, odd) > max(4 * min(even, odd), len(data) // 100, _MAX_STRAY_CONTROLS):
         return "utf-16-be" if even > odd else "utf-16-le"
     try:
         data.decode("utf-8")
@@ -129,8 +132,7 @@ def _unicode_encoding(data: bytes) -> str | None:
 
 
 def _legacy_encoding(data: bytes, place: Place) -> str:
-    if _CONTROL.search(data.decode("latin-1")):
-        raise _not_text(place)
+    _refuse_controls(_TERMINAL_COLOUR.sub("", data.decode("latin-1")), place)
     # Latin text has its accents one or two at a time. Statistical detectors fail on so few.
     high_runs = [len(run) for run in re.findall(rb"[\x80-\xff]+", data)]
     if sum(length for length in high_runs if length <= 2) > sum(high_runs) / 2:
@@ -145,8 +147,16 @@ def _legacy_encoding(data: bytes, place: Place) -> str:
     raise InputError(place, "is in an unknown text encoding", "Save it as UTF-8")
 
 
-def _not_text(place: Place) -> InputError:
-    return InputError(place, "is not a text file", "Save the script as plain text or Fountain")
+def _refuse_controls(text: str, place: Place) -> None:
+    found = list(islice(_CONTROL.finditer(text), _MAX_STRAY_CONTROLS + 1))
+    if len(found) > _MAX_STRAY_CONTROLS:
+        raise InputError(place, "is not a text file", "Save the script as plain text or Fountain")
+    if found:
+        raise InputError(
+            Place(place.file, text.count("\n", 0, found[0].start()) + 1),
+            f"has the control character U+{ord(found[0][0]):04X}, which is not text",
+            "Delete it, or save the script again as plain text",
+        )
 
 
 def _unreadable(place: Place, error: OSError) -> InputError:

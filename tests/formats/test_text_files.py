@@ -1,0 +1,98 @@
+import os
+import unicodedata
+
+import pytest
+
+from byplay.addon.formats.reading import read_dialogue
+from byplay.addon.formats.text_files import MAX_TEXT_BYTES
+from byplay.addon.model.errors import InputError
+
+SCRIPT = "JOSÉ: It’s late — the café is shut.\n\nZOË: “Naïve,” he said…\n"
+LINES = [("JOSÉ", "It’s late — the café is shut.", 1), ("ZOË", "“Naïve,” he said…", 3)]
+
+
+def summary(dialogue):
+    return [(line.speaker, line.text, line.place.line) for line in dialogue.lines]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_unicode(read, encoding, mark, line_end):
+    dialogue = read((mark + SCRIPT.replace("\n", line_end)).encode(encoding))
+    assert (summary(dialogue), dialogue.warnings) == (LINES, ())
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        SCRIPT.encode("utf-32"),
+        unicodedata.normalize("NFD", SCRIPT),
+        SCRIPT.replace(" ", "\xa0").replace("ZO", "\ufeffZO\u200b") + "\x1a",
+        SCRIPT.replace("JOSÉ", "\x1b[1;31mJOSÉ\x1b[0m"),
+    ],
+)
+def test_invisible_differences(read, saved):
+    assert summary(read(saved)) == LINES
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", "It’s late — the café is shut."),
+        ("cp1252", "¿Dónde está el baño?"),
+        ("cp1252", "Größe? Über alles, não é?"),
+        ("mac_roman", "It’s late — the café is shut."),
+        ("mac_roman", "Où est la fenêtre, très chère?"),
+        ("cp850", "Schöne Grüße, señor."),
+        ("cp1250", "Dzień dobry, właśnie wychodzę, proszę usiąść."),
+        ("cp1251", "Здравствуйте, как у вас дела? Сегодня очень хорошая погода."),
+        ("cp932", "こんにちは、今日はとてもいい天気ですね。散歩に行きましょう。"),
+        ("gb18030", "你好，今天天气很好，我们一起去公园散步吧。"),
+    ],
+)
+def test_legacy_encodings_are_read_with_a_warning(read, encoding, words):
+    dialogue = read(f"ANN: {words}\r\n".encode(encoding))
+    assert dialogue.lines[0].text == words
+    assert "is not UTF-8" in dialogue.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"\xef\xbb\xbf \r\n", "is empty"),
+        (b"ANN: (nods)", "no dialogue"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
+        (b"\0" * 64, "not a text file"),
+        (b"ANN: Hi.\nBOB: B\0ye.", ":2: has the control character U+0000"),
+        (SCRIPT.encode("utf-16")[:-1], "damaged"),
+        (rb"{\rtf1\ansi ANN: Hi.}", "rich text"),
+        (b"1\n00:00:01,000 --> 00:00:02,000\nHi.", "subtitles"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(read, content, cause):
+    with pytest.raises(InputError, match=r"script\.txt") as refusal:
+        read(content)
+    assert cause in str(refusal.value)
+
+
+def test_a_huge_file_is_refused(read):
+    with pytest.raises(InputError, match="too large"):
+        read(b"a" * (MAX_TEXT_BYTES + 1))
+
+
+def test_what_is_not_a_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        read_dialogue(tmp_path / "absent.txt")
+    with pytest.raises(InputError, match="is a folder"):
+        read_dialogue(tmp_path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_an_unreadable_file_is_refused(tmp_path):
+    # Permissions would not stop root, but a link to itself stops anyone.
+    path = tmp_path / "loop.txt"
+    path.symlink_to(path)
+    with pytest.raises(InputError, match="cannot be read"):
+        read_dialogue(path)
