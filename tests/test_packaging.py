@@ -96,7 +96,8 @@ def test_the_zip_installs_and_works_in_a_bare_blender(extension, bare_blender, t
     seen = json.loads((tmp_path / "seen.json").read_text())
     assert seen["found_before"] == []
     assert seen["enabled"]
-    assert "addon.formats.reading" in seen["imported"]
+    assert all("Blender für alle" in path for path in seen["loaded_from"])
+    assert seen["speakers"] == ["ANN", "BOB"]
 
 
 @pytest.mark.parametrize("wanted", ["3.12", "no-such-python"])

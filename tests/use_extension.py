@@ -1,7 +1,6 @@
 """Installs the zip named first, uses it, and writes what it saw to the file named second."""
 
 import json
-import pkgutil
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -10,21 +9,20 @@ from pathlib import Path
 import bpy
 
 PACKAGE = "bl_ext.user_default.byplay"
+BUNDLED = ("cffi", "espeakng_loader", "msgspec", "pocketsphinx", "soundfile")
 
 archive, report = sys.argv[1:]
-foreign = ("byplay", "cffi", "espeakng_loader", "msgspec", "pocketsphinx", "soundfile")
-seen = {"found_before": [name for name in foreign if find_spec(name)]}
+seen = {"found_before": [name for name in ("byplay", *BUNDLED) if find_spec(name)]}
 
 bpy.ops.extensions.package_install_files(
     filepath=archive, repo="user_default", enable_on_install=True
 )
 seen["enabled"] = PACKAGE in bpy.context.preferences.addons
 
-modules = pkgutil.walk_packages(import_module(PACKAGE).__path__, f"{PACKAGE}.")
-seen["imported"] = [
-    import_module(module.name).__name__.removeprefix(f"{PACKAGE}.")
-    for module in modules
-    if not module.name.endswith("__main__")
-]
+seen["loaded_from"] = [import_module(name).__file__ for name in BUNDLED]
+
+script = Path("scene.txt")
+script.write_text("ANN: Maybe, Bob.\nBOB: Why not?", encoding="utf-8")
+seen["speakers"] = import_module(f"{PACKAGE}.addon.formats.reading").read_dialogue(script).speakers
 
 Path(report).write_text(json.dumps(seen))

@@ -39,17 +39,21 @@ def set_up(extra: str | None = None) -> None:
             "Mode. Then clone again with `git clone -c core.symlinks=true`."
         )
     _make_venv()
-    needs = [description["dependencies"], description["optional-dependencies"].get(extra)]
-    wanted = json.dumps([needs, description["scripts"], project.manifest()["version"], linked])
-    stamp = VENV / f"installed-{extra or 'byplay'}"
+    basis = [description["dependencies"], description["scripts"], project.manifest()["version"]]
+    stamps = {VENV / "installed-byplay": json.dumps([basis, linked])}
+    if extra:
+        stamps[VENV / f"installed-{extra}"] = json.dumps(
+            description["optional-dependencies"][extra]
+        )
     # Without the links the package is copied in, and a copy may be out of date.
-    if linked and _stamped(stamp, wanted):
+    if linked and all(_stamped(stamp, wanted) for stamp, wanted in stamps.items()):
         return
     print(f"Setting up {VENV.name}. The first time, this fetches Blender (400 MB).", flush=True)
     target = f"{ROOT}[{extra}]" if extra else str(ROOT)
     _pip_install(["--editable", target] if linked else [target])
     check_blender(program("python"))
-    stamp.write_text(wanted, encoding="utf-8")
+    for stamp, wanted in stamps.items():
+        stamp.write_text(wanted, encoding="utf-8")
 
 
 def check_blender(python: str) -> None:

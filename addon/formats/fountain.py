@@ -17,7 +17,8 @@ def read_fountain(file: TextFile) -> Script:
     """Every speech, with a warning for action that looks like a speech set out wrongly."""
     paragraphs = list(_paragraphs(body_rows(file)))
     names = {_name(first.text) for first, *rest in paragraphs if rest and _is_cue(first.text)}
-    speeches, warnings = [], []
+    speeches = []
+    warnings: list[str] = []
     scene = 0
     for first, *rest in paragraphs:
         cue = first.text.strip()
