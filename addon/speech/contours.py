@@ -1,5 +1,6 @@
 """Pitch and level, every 10 ms."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ _PITCH_WINDOW = 240
 """30 ms at the pitch tracker's rate: about two periods of the lowest voice."""
 _CLEAR_DIP, _VOICED_DIP = 0.15, 0.35
 """YIN's aperiodicity: the first dip under one is the period; none under the other is no voice."""
-_FRAMES_AT_ONCE = 2000
+_FRAMES_AT_ONCE = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,29 +35,42 @@ class Voicing:
         first = min(max(0, round((start - self.start) / CONTOUR_STEP_S)), len(self.level_db) - 1)
         return slice(first, max(first + 1, round((end - self.start) / CONTOUR_STEP_S)))
 
+    def between(self, start: float, end: float) -> "Voicing":
+        """The part between two times."""
+        frames = self.frames(start, end)
+        first = round(self.start + frames.start * CONTOUR_STEP_S, 4)
+        return Voicing(first, self.pitch_hz[frames], self.level_db[frames])
+
 
 def measure(samples: Samples, start: float = 0.0) -> Voicing:
     """The pitch and level of samples that begin at `start`."""
     return Voicing(start, pitch_hz(samples), level_db(samples))
 
 
+def frame_blocks(samples: Samples, width: int, hop: int = HOP) -> Iterator[Samples]:
+    """Windows centred on every `hop`th sample, a few at a time so that memory stays small."""
+    count = len(samples) // hop + 1
+    for first in range(0, count, _FRAMES_AT_ONCE):
+        start = first * hop - width // 2
+        padded = np.zeros((min(_FRAMES_AT_ONCE, count - first) - 1) * hop + width, np.float32)
+        part = samples[max(start, 0) : start + len(padded)]
+        padded[max(-start, 0) :][: len(part)] = part
+        yield sliding_window_view(padded, width)[::hop]
+
+
 def level_db(samples: Samples) -> Floats:
     """Power over 20 ms round each frame, against full scale."""
-    hops = np.pad(samples, (HOP, HOP - len(samples) % HOP)).reshape(-1, HOP)
-    power = (np.einsum("ij,ij->i", hops, hops) / HOP - hops.mean(axis=1) ** 2).astype(float)
-    level: Floats = 10 * np.log10(np.maximum((power[:-1] + power[1:]) / 2, 10 ** (SILENCE_DB / 10)))
+    power = np.concatenate([frames.var(axis=1) for frames in frame_blocks(samples, 2 * HOP)])
+    level: Floats = 10 * np.log10(np.maximum(power.astype(float), 10 ** (SILENCE_DB / 10)))
     return level
 
 
 def pitch_hz(samples: Samples) -> Floats:
     """The fundamental by YIN (de Cheveigné and Kawahara, 2002); 0 where unvoiced."""
-    count = len(samples) // HOP + 1
-    span = _PITCH_WINDOW + _PITCH_RATE // LOWEST_HZ
-    smoothing = np.array([1, 4, 6, 4, 1], np.float32) / 16
-    low = np.convolve(np.pad(samples, (span, span + HOP)), smoothing, "same")[::2]
-    frames = sliding_window_view(low, span)[:: HOP // 2][:count]
-    blocks = range(0, count, _FRAMES_AT_ONCE)
-    return np.concatenate([_yin(frames[i : i + _FRAMES_AT_ONCE].astype(float)) for i in blocks])
+    blocks = frame_blocks(samples, 2 * (_PITCH_WINDOW + _PITCH_RATE // LOWEST_HZ) + 2)
+    # Smoothed and thinned to half the rate, which is quicker and leaves out the hiss.
+    halved = (f[:, :-2:2] + 2.0 * f[:, 1:-1:2] + f[:, 2::2] for f in blocks)
+    return np.concatenate([_yin(frames.astype(float)) for frames in halved])
 
 
 def _yin(frames: Floats) -> Floats:

@@ -1,12 +1,17 @@
 """Which of espeak-ng's voices reads a language, and which of its words carry little weight."""
 
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
 from .. import presets
+from ..model.dialogue import Line
 from ..model.errors import InputError, Place
 from . import espeak
+
+_CHINESE_VOICES = ("sit/cmn", "sit/yue", "sit/hak")
 
 
 class WordClasses(presets.Record, frozen=True):
@@ -23,6 +28,8 @@ class WordClasses(presets.Record, frozen=True):
 
 class _Table(presets.Record, frozen=True):
     stand_ins: dict[str, str]
+    by_script: dict[str, str]
+    english: dict[str, str]
     words: dict[str, WordClasses]
 
 
@@ -66,6 +73,35 @@ def find_language(name: str) -> Language:
     raise InputError(Place("--language"), f"no language has the code '{name}'", remedy)
 
 
+def language_of(line: Line, default: Language) -> Language:
+    """A line's language. English is what nobody chose, so another script overrules it."""
+    language = find_language(line.language) if line.language else default
+    if not language.english or line.text.isascii():
+        return language
+    scripts = Counter(_script(letter) for letter in line.text if letter.isalpha())
+    japanese = scripts["HIRAGANA"] or scripts["KATAKANA"]
+    main = next(iter(dict(scripts.most_common(1))), "")
+    code = _table().by_script.get("HIRAGANA" if main == "CJK" and japanese else main)
+    return find_language(code) if code else language
+
+
+def unreadable_letters(text: str, language: Language) -> set[str]:
+    """Chinese characters, outside Chinese: how Japanese reads them is more than espeak-ng knows."""
+    if text.isascii() or language.voice.replace("\\", "/").startswith(_CHINESE_VOICES):
+        return set()
+    return {letter for letter in text if _script(letter) == "CJK"}
+
+
+def english_respellings() -> dict[str, str]:
+    """Readings for the English that espeak-ng's rules get wrong."""
+    return _table().english
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+@cache
 def _table() -> _Table:
     return presets.load("speech", "languages", _Table)
 

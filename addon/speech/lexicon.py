@@ -1,45 +1,54 @@
 """How words are pronounced: by the English dictionary, or else by espeak-ng's rules."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from . import espeak
+from .acoustic_model import model_folder
 from .languages import Language
 from .sounds import Pronunciation, from_ipa, from_model, pair_up
 from .tokens import Token
 
 
-def model_folder() -> Path:
-    """Where pocketsphinx keeps its English models."""
-    import pocketsphinx
-
-    return Path(pocketsphinx.__file__).parent / "model" / "en-us"
-
-
 def guess(tokens: Sequence[Token], language: Language) -> list[Pronunciation]:
-    """Each word by espeak-ng's rules, which also read numbers and abbreviations."""
-    with espeak.loaded() as engine:
-        engine.use(language.voice)
-        read = {text: engine.phonemes(text) for text in dict.fromkeys(t.text for t in tokens)}
-    sounds = [from_ipa(espeak.without_language_switches(read[token.text])) for token in tokens]
-    # A word read alone always has a stress, which a function word loses in a sentence.
-    return [
-        tuple(replace(s, stressed=False) for s in word) if token.key in language.function else word
-        for token, word in zip(tokens, sounds, strict=True)
-    ]
+    """The likeliest reading of each word, by espeak-ng's rules."""
+    return [ways[0] for ways in _by_rule(tokens, language)]
 
 
 def pronounce(tokens: Sequence[Token], language: Language) -> list[tuple[Pronunciation, ...]]:
     """The ways in which each word may be said; none for one that cannot be read."""
-    choices = []
-    for token, guessed in zip(tokens, guess(tokens, language), strict=True):
-        listed = _listed(token.key) if language.english else []
-        ways = tuple(_stressed_like(phones, guessed) for phones in listed)
-        choices.append(ways or ((guessed,) if guessed else ()))
-    return choices
+    known: dict[tuple[str, tuple[str, ...]], tuple[Pronunciation, ...]] = {}
+    for token, guessed in zip(tokens, _by_rule(tokens, language), strict=True):
+        if (token.text, token.said) not in known:
+            listed = _listed(token.key) if language.english and not token.said else []
+            ways = [_stressed_like(phones, guessed[0]) for phones in listed]
+            # The dictionary is American, so other accents keep the rules' reading as well.
+            if not ways or language.code not in ("en", "en-us"):
+                ways += [way for way in guessed if way]
+            known[token.text, token.said] = tuple(dict.fromkeys(ways))
+    return [known[token.text, token.said] for token in tokens]
+
+
+def _by_rule(tokens: Sequence[Token], language: Language) -> list[list[Pronunciation]]:
+    readings = [token.said or (token.text,) for token in tokens]
+    with espeak.loaded() as engine:
+        engine.use(language.voice)
+        ipa = {
+            text: text if text.startswith("/") else engine.phonemes(text)
+            for text in dict.fromkeys(text for own in readings for text in own)
+        }
+    sounds = {text: from_ipa(espeak.without_language_switches(ipa[text])) for text in ipa}
+    # A word read alone always has a stress, which a function word loses in a sentence.
+    return [
+        [_weak(sounds[text]) if token.key in language.function else sounds[text] for text in own]
+        for token, own in zip(tokens, readings, strict=True)
+    ]
+
+
+def _weak(word: Pronunciation) -> Pronunciation:
+    return tuple(replace(sound, stressed=False) for sound in word)
 
 
 def _stressed_like(phones: list[str], guessed: Pronunciation) -> Pronunciation:
@@ -50,10 +59,16 @@ def _stressed_like(phones: list[str], guessed: Pronunciation) -> Pronunciation:
 
 
 def _listed(word: str) -> list[list[str]]:
-    entries = re.findall(rf"\n{re.escape(word)}(?:\(\d\))? (.*)", _dictionary())
-    return [entry.split() for entry in entries]
+    """The dictionary is sorted, so it is searched as it stands: indexing it would take longer."""
+    rows = _dictionary()
+    first = bisect_left(rows, word, key=_headword)
+    return [row.split()[1:] for row in rows[first : first + 6] if _headword(row) == word]
+
+
+def _headword(row: str) -> str:
+    return row.partition(" ")[0].partition("(")[0]
 
 
 @cache
-def _dictionary() -> str:
-    return "\n" + (model_folder() / "cmudict-en-us.dict").read_text(encoding="utf-8")
+def _dictionary() -> list[str]:
+    return (model_folder() / "cmudict-en-us.dict").read_text(encoding="utf-8").splitlines()

@@ -1,5 +1,6 @@
 """Speech sounds before they have times: IPA, and the acoustic model's phone for each."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,12 +12,15 @@ STRESS = "ˈ"
 _VOWEL_PHONES = "AEIOU"
 """In ARPAbet, vowels and only vowels start with these."""
 _DIACRITICS = "ːˑʰʲʷˠˤʼᵝ"
+_THIRD_TONE = re.compile(r"(?<=[^\s_ˈˌ/])ɜ(?=\d?(?:[_\s]|$))")
+"""espeak-ng writes the tone number 3 as the vowel whose code it is."""
 _UNSTRESSED = {"AH": "ə", "ER": "ɚ"}
 
 
 class _Table(presets.Record, frozen=True):
     ipa: dict[str, str]
     hears: dict[str, str]
+    espeak: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ def from_ipa(text: str) -> Pronunciation:
     listeners = _listeners()
     # Decomposed, an accented vowel shows its base letter; ç alone is a letter of its own.
     text = unicodedata.normalize("NFD", text).replace("c\u0327", "ç").replace("\u0361", "")
+    text = _THIRD_TONE.sub("", text)
     sounds: list[Sound] = []
     stress_pending, at = False, 0
     while at < len(text):
@@ -70,6 +75,18 @@ def from_ipa(text: str) -> Pronunciation:
     return tuple(sounds)
 
 
+def espeak_codes(sounds: Pronunciation, english: bool) -> str:
+    """A pronunciation as espeak-ng takes it within a text."""
+    codes = []
+    for sound in sounds:
+        letter = sound.symbol[0]
+        plain = not english and letter.isascii() and len(sound.symbol.rstrip("ː")) == 1
+        code = letter if plain else _table().espeak.get(sound.model, sound.model.lower())
+        codes.append("'" * sound.stressed + ("@" if letter == "ə" else code))
+    return f"[[{'|'.join(codes)}]]"
+
+
+@cache
 def is_vowel(symbol: str) -> bool:
     """Whether an IPA symbol is a vowel."""
     return any(sound.vowel for sound in from_ipa(symbol))

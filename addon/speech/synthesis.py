@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..model.transcript import Phone
 from . import espeak
 from .languages import Language
-from .sounds import Pronunciation, Sound, from_ipa, pair_up
+from .sounds import Pronunciation, Sound, espeak_codes, from_ipa, pair_up
 from .tokens import Token
 from .voices import Voice
 
@@ -32,7 +32,7 @@ _LONGEST_RUN = 40
 Wave = NDArray[np.int16]
 
 
-def voice_line(
+def voice_words(
     tokens: Sequence[Token],
     sounds: Sequence[Pronunciation],
     emphasis: Collection[int],
@@ -61,7 +61,7 @@ def _voice_at(
         engine.use(f"{language.voice}+{voice.variant}")
         runs = _runs(tokens)
         speeches = [
-            engine.speak(_ssml(tokens[run], emphasis), pace, voice.pitch, _PITCH_RANGE)
+            engine.speak(_ssml(tokens[run], emphasis, language), pace, voice.pitch, _PITCH_RANGE)
             for run in runs
         ]
     rate = speeches[0].rate
@@ -88,11 +88,14 @@ def _runs(tokens: Sequence[Token]) -> list[slice]:
     return [*runs, slice(first, len(tokens))]
 
 
-def _ssml(tokens: Sequence[Token], emphasis: Collection[int]) -> str:
+def _ssml(tokens: Sequence[Token], emphasis: Collection[int], language: Language) -> str:
     words = []
     for token in tokens:
-        # Double brackets would be taken for phoneme codes, and control characters for commands.
-        word = escape(re.sub(r"[\[\]\x00-\x1f]", " ", token.text), quote=False) + token.mark
+        if token.reading.startswith("/"):
+            word = espeak_codes(from_ipa(token.reading), language.english) + token.mark
+        else:
+            # Brackets would be taken for phoneme codes, and control characters for commands.
+            word = escape(re.sub(r"[\[\]\x00-\x1f]", " ", token.reading), quote=False) + token.mark
         words.append(f"<emphasis>{word}</emphasis>" if token.index in emphasis else word)
     return " ".join(words)
 

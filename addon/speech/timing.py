@@ -1,10 +1,22 @@
-"""When a line's words and phones sound, before prosody is read from them."""
+"""A line as the listeners and the voices take it, and when its sounds turn out to fall."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..model.transcript import Phone, Vocalisation, Word
 from .tokens import Token
+
+
+@dataclass(frozen=True)
+class Script:
+    """All of a line that bears on its sound."""
+
+    tokens: tuple[Token, ...]
+    language: str
+    readable: bool = True
+    sounds: tuple[tuple[str, int], ...] = ()
+    """The kind of each tagged laugh, sigh or gasp, and the `Token.index` that it comes before."""
+    emphasis: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -21,22 +33,34 @@ class Timing:
     doubt: str | None = None
 
 
-def timing_of(tokens: Sequence[Token], phones: Sequence[Phone], otherwise: float = 0.0) -> Timing:
+def timing_of(
+    tokens: Sequence[Token],
+    phones: Sequence[Phone],
+    sounds: Sequence[Vocalisation] = (),
+    otherwise: float = 0.0,
+) -> Timing:
     """Gather phones, whose `word` is an index in `tokens`, into words.
 
-    A token with no phone has no word. With no phones at all, the line is an instant at `otherwise`.
+    A token with no phone has no word. With no sound at all, the line is an instant at `otherwise`.
     """
-    spans: dict[int, tuple[float, float]] = {}
+    kept: list[Phone] = []
     for phone in phones:
-        if phone.word >= 0:
-            spans[phone.word] = (spans.get(phone.word, (phone.start,))[0], phone.end)
+        # Stretches that were searched apart may overlap by part of a frame.
+        start = max(phone.start, kept[-1].end) if kept else phone.start
+        if start < phone.end:
+            kept.append(replace(phone, start=start))
+    spans: dict[int, tuple[float, float]] = {}
+    for phone in kept:
+        spans[phone.word] = (spans.get(phone.word, (phone.start,))[0], phone.end)
     renumbered = {old: new for new, old in enumerate(spans)}
+    heard = sorted((s for s in sounds if s.start < s.end), key=lambda sound: sound.start)
+    edges = [edge for p in kept for edge in (p.start, p.end)]
+    edges += [edge for sound in heard for edge in (sound.start, sound.end)]
     return Timing(
-        start=phones[0].start if phones else otherwise,
-        end=phones[-1].end if phones else otherwise,
+        start=min(edges, default=otherwise),
+        end=max(edges, default=otherwise),
         words=tuple(Word(tokens[i].text, *span, tokens[i].index) for i, span in spans.items()),
         marks=tuple(tokens[i].mark for i in spans),
-        phones=tuple(
-            Phone(p.symbol, p.start, p.end, renumbered.get(p.word, -1), p.stressed) for p in phones
-        ),
+        phones=tuple(replace(phone, word=renumbered[phone.word]) for phone in kept),
+        vocalisations=tuple(heard),
     )

@@ -8,6 +8,7 @@ from .languages import Language
 
 _JOINED_BY_DASH = re.compile(r".+?(?:--+|[—–…]+|\.{2,}|[。、，！？]+|$)")
 _SPOKEN_SIGNS = "$£€¥%&+=@°"
+_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI")
 _MARKS = {"?": "?？؟", "!": "!！", ".": ".。…।", ",": ",;:—–、，،)"}
 
 
@@ -20,6 +21,13 @@ class Token:
     """In `Line.text.split()`. Words joined by a dash share one."""
     mark: str = ""
     """The break that follows it: one of `? ! . ,` or none."""
+    said: tuple[str, ...] = ()
+    """The ways to say it, if not as written: each respelt, or in IPA between slashes."""
+
+    @property
+    def reading(self) -> str:
+        """The likeliest way to say it."""
+        return self.said[0] if self.said else self.text
 
     @property
     def key(self) -> str:
@@ -30,10 +38,10 @@ class Token:
 def tokenise(text: str, language: Language) -> list[Token]:
     """The words of a text. Emoji and bare punctuation are not words."""
     tokens: list[Token] = []
-    for index, chunk in enumerate(text.split()):
+    for index, chunk in enumerate(text.encode(errors="replace").decode().split()):
         for piece in _JOINED_BY_DASH.findall(chunk):
-            spoken = [i for i, letter in enumerate(piece) if _is_spoken(letter, piece[:i])]
-            if spoken:
+            spoken = [i for i, letter in enumerate(piece) if _is_spoken(letter, piece[i - 1 : i])]
+            if any(not unicodedata.category(piece[i]).startswith("M") for i in spoken):
                 word, tail = piece[spoken[0] : spoken[-1] + 1], piece[spoken[-1] + 1 :]
                 initial = len(word) == 1 and word.isupper() and word != "I"
                 if initial or word.lower() in language.abbreviations:
@@ -45,9 +53,15 @@ def tokenise(text: str, language: Language) -> list[Token]:
     return tokens
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether a word is in a script that has no spaces, and so may be a whole sentence."""
+    return any(unicodedata.name(letter, "").startswith(_UNSPACED_SCRIPTS) for letter in text)
+
+
 def _is_spoken(letter: str, before: str) -> bool:
     if unicodedata.category(letter).startswith("M"):
-        return any(map(str.isalpha, before)) and letter != "\ufe0f"  # that one dresses an emoji
+        # A mark counts as its letter does; the two left out dress an emoji.
+        return bool(before) and letter not in "\ufe0f\u20e3"
     return letter.isalnum() or letter in _SPOKEN_SIGNS
 
 

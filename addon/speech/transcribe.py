@@ -1,36 +1,21 @@
 """Hears a dialogue: the one way into the speech stack."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
-import numpy as np
-
-from .. import folders
-from ..model.chance import stable_hash
 from ..model.dialogue import Dialogue, Line
-from ..model.errors import InputError
 from ..model.progress import Progress, quiet
 from ..model.speech_options import SpeechOptions
 from ..model.transcript import Transcript, Utterance, VoiceNorm
-from ..outputs import whole_file
-from . import accents, contours, lexicon, prosody
-from .alignment import align
-from .audio import Decoder, Recording, read_recording, resampled
-from .languages import Language, find_language
-from .synthesis import voice_line
-from .timing import Timing, timing_of
-from .tokens import tokenise
-from .voices import Voice, cast_voices
-
-
-@dataclass(frozen=True)
-class _Heard:
-    line: Line
-    audio: Path
-    synthetic: bool
-    timing: Timing
-    voicing: contours.Voicing
+from . import accents, heard_lines, models, prosody, workers
+from .assignments import Assignment, assign
+from .audio import Decoder, Recording, read_recording
+from .heard_lines import Heard
+from .jobs import HearTake, Result, voice_path
+from .languages import find_language, language_of
+from .sources import with_recordings
 
 
 def transcribe(
@@ -41,76 +26,98 @@ def transcribe(
     decode: Decoder | None = None,
     progress: Progress = quiet,
 ) -> Transcript:
-    """Time every line against its recording, or voice it if it has none."""
-    language = find_language(options.language)
-    lines = [_with_audio(line, options) for line in dialogue.lines]
-    speakers = list(dict.fromkeys(line.speaker or "" for line in lines))
-    voices = cast_voices(speakers, options.voices)
-    heard: dict[str, _Heard] = {}
-    for done, line in enumerate(lines):
-        progress("Hearing the lines", done / len(lines))
-        if line.audio is None:
-            heard[line.id] = _voiced(line, language, voices[line.speaker or ""])
-        elif line.id not in heard:
-            group = [o for o in lines if (o.audio, o.audio_range) == (line.audio, line.audio_range)]
-            heard |= _aligned(group, read_recording(line.audio, decode), language)
-    measured = {
-        speaker: prosody.voice_norm(
-            (h.timing, h.voicing)
-            for h in heard.values()
-            if not h.synthetic and (h.line.speaker or "") == speaker
-        )
-        for speaker in speakers
+    """Time every line against its recording, or voice it if it has none.
+
+    `norms` are frozen ones, which win over those measured now. `decode` reads the formats that
+    soundfile cannot. A lone recording with no text and no speaker comes back as several lines.
+    """
+    if options.recogniser == "wav2vec2":
+        models.installed_folder("wav2vec2")
+    read = lru_cache(maxsize=1)(partial(read_recording, decode=decode))
+    lines, warnings = with_recordings(dialogue.lines, options)
+    assignments = assign(lines, options, read)
+    results = workers.complete([own.job for own in assignments], read, options.cores, progress)
+    heard = _gathered(lines, assignments, results)
+    if len(lines) == 1 and _is_bare_recording(lines[0]):
+        heard = _as_editable_lines(heard, options, read)
+    else:
+        heard = _with_speakers([_with_text(own) for own in heard], options, read)
+    known = _measured_norms(heard) | dict(norms or {})
+    utterances = tuple(_utterance(own, known) for own in heard)
+    warnings += [*_notices(heard, options), *(_warning(own) for own in utterances if own.doubt)]
+    return Transcript(utterances, known, tuple(warnings))
+
+
+def _is_bare_recording(line: Line) -> bool:
+    return line.audio is not None and line.speaker is None and not line.text
+
+
+def _gathered(
+    lines: Sequence[Line], assignments: Sequence[Assignment], results: Sequence[Result]
+) -> list[Heard]:
+    """In the order of the lines; a long bare recording has several parts."""
+    placed = []
+    for assignment, result in zip(assignments, results, strict=True):
+        job = assignment.job
+        recorded = isinstance(job, HearTake)
+        scripts = job.scripts if isinstance(job, HearTake) else (job.script,)
+        audio = Path(job.path) if isinstance(job, HearTake) else voice_path(result.voice_file or "")
+        by_words = isinstance(job, HearTake) and job.recogniser is not None
+        for index, script, found in zip(assignment.lines, scripts, result.lines, strict=True):
+            recognised = by_words and find_language(script.language).english
+            heard = Heard(
+                lines[index], audio, not recorded, script.language, found.timing, found.voicing()
+            )
+            placed.append((index, replace(heard, recognised=recognised)))
+    return [heard for _, heard in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _as_editable_lines(
+    parts: Sequence[Heard], options: SpeechOptions, read: Callable[[Path], Recording]
+) -> list[Heard]:
+    words = [word for part in parts for word in part.timing.words]
+    names = heard_lines.speakers_of_words(words, parts[0].audio, options, read)
+    return heard_lines.as_lines(parts, names) or [_with_text(parts[0])]
+
+
+def _with_text(heard: Heard) -> Heard:
+    if heard.line.text or heard.synthetic:
+        return heard
+    if not heard.timing.words and not heard.timing.vocalisations and not heard.line.directions:
+        return replace(heard, timing=replace(heard.timing, doubt="no speech is heard in it"))
+    return heard_lines.with_heard_text(heard)
+
+
+def _with_speakers(
+    heard: list[Heard], options: SpeechOptions, read: Callable[[Path], Recording]
+) -> list[Heard]:
+    """Name the speakers that the text does not. Turns and voices tell within one recording."""
+    recorded = [i for i, own in enumerate(heard) if not own.synthetic]
+    one_file = len({heard[i].audio for i in recorded}) == 1
+    if not one_file or all(heard[i].line.speaker for i in recorded):
+        return heard
+    named = heard_lines.with_speakers([heard[i] for i in recorded], options, read)
+    changed = dict(zip(recorded, named, strict=True))
+    return [changed.get(i, own) for i, own in enumerate(heard)]
+
+
+def _measured_norms(heard: Sequence[Heard]) -> dict[str, VoiceNorm]:
+    """Of recordings alone: a norm frozen from a stand-in voice would not fit the actor's."""
+    by_speaker: dict[str, list[Heard]] = {}
+    for own in heard:
+        if not own.synthetic:
+            by_speaker.setdefault(own.line.speaker or "", []).append(own)
+    return {
+        speaker: norm
+        for speaker, lines in by_speaker.items()
+        if (norm := prosody.voice_norm((own.timing, own.voicing) for own in lines))
     }
-    known = {speaker: norm for speaker, norm in measured.items() if norm} | dict(norms or {})
-    return Transcript(tuple(_utterance(heard[line.id], known, language) for line in lines), known)
 
 
-def _with_audio(line: Line, options: SpeechOptions) -> Line:
-    if line.audio is None and options.audio is not None:
-        takes = options.audio.glob(f"{line.id}.*") if options.audio.is_dir() else [options.audio]
-        line = replace(line, audio=min(takes, default=None))
-    if line.audio is None and options.require_audio:
-        raise InputError(line.place, f"line {line.id} has no recording", "Give one with --audio")
-    return line
-
-
-def _voiced(line: Line, language: Language, voice: Voice) -> _Heard:
-    import soundfile
-
-    tokens = tokenise(line.text, language)
-    sounds = lexicon.guess(tokens, language)
-    wave, rate, phones = voice_line(tokens, sounds, line.emphasis, language, voice)
-    name = stable_hash(line.text, line.emphasis, language.voice, voice)
-    path = folders.cache("voices") / f"{name:016x}.wav"
-    with whole_file(path) as draft:
-        soundfile.write(draft, wave, rate)
-    voicing = contours.measure(resampled(wave / np.float32(32768), rate))
-    return _Heard(line, path, True, timing_of(tokens, phones), voicing)
-
-
-def _aligned(lines: list[Line], recording: Recording, language: Language) -> dict[str, _Heard]:
-    start, end = lines[0].audio_range or (0.0, recording.duration)
-    samples = recording.mono(start, end)
-    tokens = [tokenise(line.text, language) for line in lines]
-    phones = align(samples, lexicon.pronounce([t for own in tokens for t in own], language))
-    voicing = contours.measure(samples, start)
-    heard, first = {}, 0
-    for line, own in zip(lines, tokens, strict=True):
-        mine = [
-            replace(p, start=p.start + start, end=p.end + start, word=p.word - first)
-            for p in phones
-            if first <= p.word < first + len(own)
-        ]
-        heard[line.id] = _Heard(line, recording.path, False, timing_of(own, mine, start), voicing)
-        first += len(own)
-    return heard
-
-
-def _utterance(heard: _Heard, norms: Mapping[str, VoiceNorm], language: Language) -> Utterance:
-    timing, voicing = heard.timing, heard.voicing
-    own = None if heard.synthetic else norms.get(heard.line.speaker or "")
-    norm = own or prosody.voice_norm([(timing, voicing)]) or prosody.ORDINARY_VOICE
+def _utterance(heard: Heard, norms: Mapping[str, VoiceNorm]) -> Utterance:
+    timing, voicing, language = heard.timing, heard.voicing, find_language(heard.language)
+    usual = None if heard.synthetic else norms.get(heard.line.speaker or "")
+    norm = usual or prosody.voice_norm([(timing, voicing)]) or prosody.ORDINARY_VOICE
     pitch = prosody.pitch_contour(timing, voicing, norm)
     loudness = prosody.loudness_contour(timing, voicing, norm)
     phrases = prosody.find_phrases(timing, pitch, language)
@@ -133,3 +140,27 @@ def _utterance(heard: _Heard, norms: Mapping[str, VoiceNorm], language: Language
         vocalisations=timing.vocalisations,
         doubt=timing.doubt,
     )
+
+
+def _warning(utterance: Utterance) -> str:
+    return f"{utterance.line.place}: check line {utterance.line.id}: {utterance.doubt}."
+
+
+def _notices(heard: Sequence[Heard], options: SpeechOptions) -> list[str]:
+    """What was decided for the user, each said once."""
+    notices: dict[str, Line] = {}
+    for own in heard:
+        given = find_language(own.line.language or options.language)
+        if language_of(own.line, given) != given:
+            text = f"this is not English, so it is read as {own.language}; set the language if not"
+            notices.setdefault(text, own.line)
+        by_words = options.listen_for == "words"
+        if by_words and own.timing.words and not own.line.text and not given.english:
+            text = "only English is recognised, so the lips follow the sound; give the text too"
+            notices.setdefault(text, own.line)
+    speakers = {(own.line.speaker or "").casefold() for own in heard}
+    return [f"{line.place}: {text}." for text, line in notices.items()] + [
+        f"--voices: {name} has a voice but no lines."
+        for name in options.voices
+        if name.casefold() not in speakers
+    ]
