@@ -28,6 +28,8 @@ class Line:
     emphasis: tuple[int, ...] = ()
     """Indices in `text.split()` of the words marked `*so*`."""
     addressee: str | None = None
+    mood: str | None = None
+    """As a direction would give it, such as `angry`."""
     scene: int = 0
     """Lines under one scene heading share this number."""
     with_previous: bool = False

@@ -1,0 +1,83 @@
+"""The datablocks of a character that can hold animation, and their channels."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+from bpy.types import FCurve, Object
+
+from ..model.controls import Owner
+from .actions import curves_in, datablock
+from .eye_rig import target_of
+from .tracks import OUR_NAMES
+
+
+def objects_of(root: Object) -> list[Object]:
+    """The character's own object, its children, and whatever its armature deforms."""
+    children = set(root.children_recursive)
+    parts = [one for one in bpy.data.objects if one in children or one.find_armature() == root]
+    return [root, *(one for one in parts if one.users_scene)]
+
+
+def owners_of(root: Object) -> list[Owner]:
+    owners: dict[Any, Owner] = {}
+    for one in filter(None, [*objects_of(root), target_of(root)]):
+        materials = [slot.material.name for slot in one.material_slots if slot.material]
+        for owner in (
+            *(Owner(one.name), Owner(one.name, "data"), Owner(one.name, "shape_keys")),
+            *(Owner(one.name, "material", name) for name in materials),
+        ):
+            if hasattr(holder := datablock(owner), "animation_data"):
+                owners.setdefault(holder, owner)
+    return list(owners.values())
+
+
+def is_baked(holder: Any) -> bool:
+    animation = holder.animation_data
+    return animation is not None and any(t.name in OUR_NAMES for t in animation.nla_tracks)
+
+
+def user_curves(holder: Any) -> Iterator[FCurve]:
+    """The F-curves of the user's own that play on a datablock."""
+    if (animation := holder.animation_data) is None:
+        return
+    active = animation.action_tweak_storage if animation.use_tweak_mode else animation.action
+    yield from curves_in(active, None if animation.use_tweak_mode else animation.action_slot)
+    for track in animation.nla_tracks:
+        if track.name not in OUR_NAMES and not track.mute:
+            for strip in track.strips:
+                yield from curves_in(None if strip.mute else strip.action, strip.action_slot)
+
+
+def default_value(holder: Any, path: str, index: int) -> float:
+    """What the NLA gives a channel that no strip keys, and what Combine counts from."""
+    if path.endswith("]"):
+        return 0.0
+    struct, name = _locate(holder, path)
+    rna = struct.bl_rna.properties[name]
+    return float(rna.default_array[index] if getattr(rna, "is_array", False) else rna.default)
+
+
+def set_value(holder: Any, path: str, index: int, value: float) -> None:
+    current = holder.path_resolve(path)
+    if hasattr(current, "__len__"):
+        current[index] = value
+    elif path.endswith("]"):
+        outer, _, key = path[:-2].rpartition('["')
+        struct = holder.path_resolve(outer) if outer else holder
+        struct[bpy.utils.unescape_identifier(key)] = type(current)(value)
+    else:
+        setattr(*_locate(holder, path), type(current)(value))
+
+
+def resolves(holder: Any, path: str) -> bool:
+    try:
+        holder.path_resolve(path)
+    except ValueError:
+        return False
+    return True
+
+
+def _locate(holder: Any, path: str) -> tuple[Any, str]:
+    outer, _, name = path.rpartition(".")
+    return holder.path_resolve(outer) if outer else holder, name

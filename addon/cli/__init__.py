@@ -1,0 +1,38 @@
+"""The `byplay` command: one module for each of its subcommands."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from ..model.errors import InputError
+from . import align, bake, plan, read
+from .console import Console
+
+COMMANDS = (read, align, plan, bake)
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    parser = argparse.ArgumentParser(
+        prog="byplay", description="Bakes a conversation onto rigged characters, as editable keys."
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for module in COMMANDS:
+        name = module.__name__.rpartition(".")[2].replace("_", "-")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    try:
+        arguments = vars(parser.parse_args(argv))
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        with Console() as console:
+            return int(arguments.pop("run")(arguments, console) or 0)
+    except InputError as error:
+        print(f"byplay: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("byplay: cancelled.", file=sys.stderr)
+        return INTERRUPTED

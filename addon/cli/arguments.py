@@ -1,0 +1,50 @@
+"""Flags that several commands share. Each becomes the API keyword of the same name."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+from ..model.project import LAYER_NAMES
+
+Arguments = dict[str, Any]
+
+
+class Pairs(argparse.Action):
+    """Gathers repeated NAME=VALUE flags into a dictionary."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: str | Sequence[Any] | None,
+        option_string: str | None = None,
+    ) -> None:
+        name, equals, value = str(values).partition("=")
+        if not equals:
+            parser.error(f"{option_string} {values}: write it as {self.metavar}")
+        setattr(namespace, self.dest, {**(getattr(namespace, self.dest) or {}), name: value})
+
+
+def add_hearing(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--text", metavar="FILE", help="the words, when the input is a recording")
+    add("--language", metavar="L", help="the language spoken, such as en, en-gb, es or ja")
+    add("--fps", metavar="RATE", help="frames per second, such as 24, 23.976 or 24000/1001")
+
+
+def add_performance(parser: argparse.ArgumentParser) -> None:
+    add_hearing(parser)
+    add = parser.add_argument
+    add(
+        "--cast",
+        action="append",
+        metavar="NAME=WHO",
+        help="a character file, or an object in the scene; with one speaker, WHO alone will do",
+    )
+    add("--scene", metavar="IN.blend", help="start from this scene, with its cast and hand edits")
+    add("--audio", metavar="PATH", help="one recording, or a folder with a file per line (ID.wav)")
+    add("--require-audio", action="store_true", default=None, help="allow no synthetic voice")
+    add("--voice", dest="voices", action=Pairs, metavar="NAME=VOICE", help="such as JACK=male")
+    add("--layers", metavar="LIST", help=f"of {','.join(LAYER_NAMES)}; by default all")
+    add("--seed", type=int, metavar="N", help="another number gives another performance")
+    add("--preset", metavar="NAME", help="a style, by name or as a .toml file")

@@ -1,0 +1,19 @@
+"""Plan the performance and write its report, without baking."""
+
+from argparse import ArgumentParser
+
+from .. import api
+from .arguments import Arguments, add_performance
+from .console import Console
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT")
+    parser.add_argument("-o", "--output", required=True, metavar="OUT.json")
+    add_performance(parser)
+
+
+def run(arguments: Arguments, console: Console) -> None:
+    report = api.plan(**arguments, progress=console.progress)
+    console.warn(report["warnings"])
+    console.result(f"Wrote {arguments['output']}")

@@ -1,0 +1,27 @@
+"""Seconds to frames, converted once and with an exact rate."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+
+import numpy as np
+
+from .arrays import Floats
+
+
+@dataclass(frozen=True)
+class Clock:
+    rate: Fraction
+    origin: int
+    """The frame of time 0."""
+
+    def frame(self, time: float) -> float:
+        return self.origin + time * float(self.rate)
+
+    def time(self, frame: float) -> float:
+        return (frame - self.origin) / float(self.rate)
+
+    def times(self, duration: float) -> Floats:
+        """The time of each frame from the origin until the duration is covered."""
+        count = ceil(duration * float(self.rate) - 1e-6) + 1
+        return np.arange(count, dtype=np.float64) / float(self.rate)

@@ -1,0 +1,35 @@
+"""Smooth ways from one value to another, as functions of time."""
+
+import numpy as np
+
+from .arrays import Floats
+
+
+def smoothstep(share: Floats) -> Floats:
+    share = np.clip(share, 0.0, 1.0)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+def ramp(times: Floats, start: float, end: float) -> Floats:
+    """0 until `start` and 1 from `end`, eased in and out."""
+    return smoothstep((times - start) / max(end - start, 1e-9))
+
+
+def window(times: Floats, start: float, end: float) -> slice:
+    """The rows of sorted times that lie from `start` up to `end`."""
+    first, last = np.searchsorted(times, [start, end])
+    return slice(int(first), int(last))
+
+
+def spline(times: Floats, knots: Floats, values: Floats) -> Floats:
+    """Through the values (along axis 0), at rest at both ends and never overshooting."""
+    column = (slice(None), *[None] * (values.ndim - 1))
+    widths = np.maximum(np.diff(knots), 1e-9)
+    rates = np.diff(values, axis=0) / widths[column]
+    product, total = rates[:-1] * rates[1:], rates[:-1] + rates[1:]
+    slopes = np.zeros_like(values)
+    slopes[1:-1] = np.where(product > 0, 2 * product / np.where(product > 0, total, 1.0), 0.0)
+    left = np.clip(np.searchsorted(knots, times, side="right") - 1, 0, len(knots) - 2)
+    t = np.clip((times - knots[left]) / widths[left], 0.0, 1.0)[column]
+    bulge = (slopes[left] * (1 - t) - slopes[left + 1] * t) * widths[left][column] * t * (1 - t)
+    return np.asarray(values[left] + (values[left + 1] - values[left]) * smoothstep(t) + bulge)

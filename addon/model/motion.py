@@ -1,0 +1,40 @@
+"""One character's movement, sampled, for no rig in particular."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .arrays import Floats
+from .face import Mouth, Units
+from .stroke import Arm, Side
+
+PARTS = (
+    *("pelvis", "spine", "chest", "neck", "head"),
+    *(f"{part}.{side}" for part in ("shoulder", "upper_arm", "forearm", "hand") for side in "LR"),
+)
+SHIFT = "shift"
+
+Bends = Mapping[str, Floats]
+"""Rotation vectors in a character's own axes, by part; under `SHIFT`, the pelvis's travel in
+leg lengths."""
+
+
+@dataclass(frozen=True)
+class Motion:
+    """Everything but the eyes, which are aimed once all the heads have moved."""
+
+    idle: Bends
+    arms: Mapping[Side, Arm]
+    lean: Bends
+    """The torso's part in the gestures."""
+    head: Bends
+    expression: Units
+    blinks: Units
+    mouth: Mouth | None
+
+
+@dataclass(frozen=True, eq=False)
+class Eyes:
+    target: Floats
+    """The point in the world that both eyes rest on."""
+    lids: Units
+    looks: Units

@@ -1,0 +1,139 @@
+"""Rotations as arrays of quaternions, w first. Every function broadcasts over leading axes."""
+
+import numpy as np
+
+from .arrays import Floats
+
+IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
+RIGHT, FORWARD, UP = np.eye(3)
+"""A character's own axes. About them, positive turns look up, lean right and turn left."""
+
+_TINY = 1e-12
+
+
+def length(vectors: Floats) -> Floats:
+    """Lengths, with a last axis of one, ready to scale by."""
+    return np.sqrt(dot(vectors, vectors))
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Dot products, with a last axis of one, ready to scale by."""
+    return np.asarray(np.einsum("...i,...i->...", a, b))[..., None]
+
+
+def unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(length(vectors), _TINY))
+
+
+def across(vectors: Floats, axis: Floats) -> Floats:
+    """What is left of the vectors at right angles to a unit axis."""
+    return vectors - dot(vectors, axis) * axis
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    # Several times quicker than numpy's general one.
+    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+
+
+def multiply(first: Floats, *others: Floats) -> Floats:
+    """The product; the last factor turns first."""
+    for other in others:
+        aw, ax, ay, az = np.moveaxis(first, -1, 0)
+        bw, bx, by, bz = np.moveaxis(other, -1, 0)
+        parts = [
+            aw * bw - ax * bx - ay * by - az * bz,
+            aw * bx + ax * bw + ay * bz - az * by,
+            aw * by - ax * bz + ay * bw + az * bx,
+            aw * bz + ax * by - ay * bx + az * bw,
+        ]
+        first = np.stack(parts, axis=-1)
+    return first
+
+
+def inverse(rotation: Floats) -> Floats:
+    return np.asarray(rotation * [1.0, -1.0, -1.0, -1.0])
+
+
+def rotate(rotation: Floats, vectors: Floats) -> Floats:
+    twice = 2 * cross(rotation[..., 1:], vectors)
+    return vectors + rotation[..., :1] * twice + cross(rotation[..., 1:], twice)
+
+
+def from_vector(turn: Floats) -> Floats:
+    """From a rotation vector: the axis, as long as the angle in radians."""
+    half = length(turn) / 2
+    return np.concatenate([np.cos(half), turn * np.sinc(half / np.pi) / 2], axis=-1)
+
+
+def to_vector(rotation: Floats) -> Floats:
+    """The rotation vector of the short way round."""
+    rotation = np.where(rotation[..., :1] < 0, -rotation, rotation)
+    angle = 2 * np.arctan2(length(rotation[..., 1:]), rotation[..., :1])
+    return np.asarray(unit(rotation[..., 1:]) * angle)
+
+
+def scaled(rotation: Floats, share: Floats | float) -> Floats:
+    """A share of each rotation."""
+    return from_vector(to_vector(rotation) * np.asarray(share)[..., None])
+
+
+def angle(a: Floats, b: Floats) -> Floats:
+    """Radians between two directions."""
+    return np.arctan2(length(cross(a, b)), dot(a, b))[..., 0]
+
+
+def between(start: Floats, end: Floats) -> Floats:
+    """The smallest rotation from one direction to another."""
+    return from_vector(unit(cross(start, end)) * angle(start, end)[..., None])
+
+
+def from_matrix(matrix: Floats) -> Floats:
+    """From rotation matrices whose columns may be scaled."""
+    m = matrix / np.maximum(np.linalg.norm(matrix, axis=-2, keepdims=True), _TINY)
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(m, (-2, -1), (0, 1))
+    rows = [
+        [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
+        [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
+        [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
+        [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
+    ]
+    # Each row is the answer times one of its components; the largest is the best conditioned.
+    candidates = np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+    best = np.diagonal(candidates, axis1=-2, axis2=-1).argmax(axis=-1)
+    return unit(np.take_along_axis(candidates, best[..., None, None], axis=-2)[..., 0, :])
+
+
+def from_axes(y: Floats, near_x: Floats) -> Floats:
+    """The rotation that lays Y along one direction and X as near as it can to another."""
+    y = unit(y)
+    x = unit(across(near_x, y))
+    x, y = np.broadcast_arrays(x, y)
+    return from_matrix(np.stack([x, y, cross(x, y)], axis=-1))
+
+
+def continuous(rotations: Floats) -> Floats:
+    """The same series of rotations, with signs chosen so that no component jumps."""
+    previous = np.concatenate([IDENTITY[None], rotations[:-1]])
+    signs: Floats = np.cumprod(np.where(dot(rotations, previous) < 0, -1.0, 1.0), axis=0)
+    return rotations * signs
+
+
+def to_euler(rotations: Floats, order: str) -> Floats:
+    """A series of rotations as Blender's X, Y and Z angles in that order, without wraps."""
+    i, j, k = ("XYZ".index(letter) for letter in order)
+    sign = 1.0 if (j - i) % 3 == 1 else -1.0
+    columns = [rotate(rotations, axis) for axis in np.eye(3)]
+    first = np.arctan2(sign * columns[j][:, k], columns[k][:, k])
+    middle = np.arcsin(np.clip(-sign * columns[i][:, k], -1, 1))
+    last = np.arctan2(sign * columns[i][:, j], columns[i][:, i])
+    near = np.stack([first, middle, last], axis=-1)
+    # Past a quarter turn of the middle axis, the other solution is the one that carries on.
+    far = np.stack([first + np.pi, np.pi - middle, last + np.pi], axis=-1)
+
+    def step(to: Floats) -> Floats:
+        return np.asarray(np.abs((to[1:] - near[:-1] + np.pi) % (2 * np.pi) - np.pi).sum(axis=1))
+
+    swapped = np.concatenate([[0], np.cumsum(step(far) < step(near))]) % 2 == 1
+    angles = np.unwrap(np.where(swapped[:, None], far, near), axis=0)
+    return angles[:, np.argsort([i, j, k])]

@@ -1,0 +1,50 @@
+"""The Score with every sync point solved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from .details import Detail, Say
+from .score import Behavior
+from .transcript import Spoken
+
+D = TypeVar("D", bound=Detail)
+
+
+@dataclass(frozen=True)
+class Timed:
+    """A behaviour and the time of each of its sync points, in order."""
+
+    behavior: Behavior
+    sync: Mapping[str, float]
+
+    @property
+    def start(self) -> float:
+        return self.sync["start"]
+
+    @property
+    def end(self) -> float:
+        return self.sync["end"]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    behaviors: tuple[Timed, ...] = ()
+    """By start, then by id."""
+    warnings: tuple[str, ...] = ()
+
+    def of(self, character: str) -> "Schedule":
+        """One character's part."""
+        return Schedule(tuple(t for t in self.behaviors if t.behavior.character == character))
+
+    def having(self, detail: type[D]) -> list[tuple[Timed, D]]:
+        """The behaviours that carry one type of detail, each with it."""
+        return [
+            (t, t.behavior.detail) for t in self.behaviors if isinstance(t.behavior.detail, detail)
+        ]
+
+    def spoken(self) -> list[Spoken]:
+        return [
+            Spoken(say.utterance, timed.start - say.utterance.start)
+            for timed, say in self.having(Say)
+        ]

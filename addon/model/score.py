@@ -1,0 +1,85 @@
+"""What is to happen, in the vocabulary of BML: behaviours, and constraints on their sync points."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Literal
+
+from .details import Detail
+
+GESTURE_SYNCS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
+SYNCS = {
+    "gesture": GESTURE_SYNCS,
+    "head": GESTURE_SYNCS,
+    "posture": ("start", "ready", "relax", "end"),
+    "faceLexeme": ("start", "attackPeak", "relax", "end"),
+    "gazeShift": ("start", "end"),
+    "postureShift": ("start", "end"),
+    "speech": ("start", "end"),
+}
+
+
+@dataclass(frozen=True, order=True)
+class SyncRef:
+    """A time: an offset from a behaviour's sync point or, with no behaviour, the block's start."""
+
+    behavior: str = ""
+    sync: str = ""
+    offset: float = 0.0
+
+
+@dataclass(frozen=True)
+class Phase:
+    """Seconds from one sync point to the next."""
+
+    preferred: float
+    least: float = 0.0
+    most: float = inf
+    hold: int = 0
+    """Above 0 for a phase that takes up slack before others stretch; the highest takes it first."""
+
+    @staticmethod
+    def fixed(seconds: float) -> "Phase":
+        return Phase(seconds, seconds, seconds)
+
+
+@dataclass(frozen=True)
+class Behavior:
+    """One thing that one character does."""
+
+    id: str
+    """`block:name`, unique in the Score."""
+    character: str
+    kind: str
+    lexeme: str | None
+    cause: str
+    """In words, what brought it about."""
+    detail: Detail
+    phases: tuple[Phase, ...]
+    """One fewer than its sync points."""
+    required: bool = False
+    """If it cannot be scheduled, its whole block is refused."""
+
+    @property
+    def syncs(self) -> tuple[str, ...]:
+        return SYNCS[self.kind]
+
+
+@dataclass(frozen=True, order=True)
+class Constraint:
+    """Two times that coincide, or of which the first is no later than the second."""
+
+    first: SyncRef
+    second: SyncRef
+    relation: Literal["at", "before"] = "at"
+
+
+@dataclass(frozen=True)
+class Block:
+    """Behaviours that are scheduled together. The order of its parts means nothing."""
+
+    id: str
+    behaviors: tuple[Behavior, ...]
+    constraints: tuple[Constraint, ...] = ()
+
+
+Score = tuple[Block, ...]

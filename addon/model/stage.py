@@ -1,0 +1,40 @@
+"""Where things are over time, before Byplay moves anyone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Samples of a position or a rotation. One sample stands for a thing that is still."""
+
+    times: Floats
+    values: Floats
+
+    @staticmethod
+    def still(value: Floats) -> "Track":
+        return Track(np.zeros(1), value[None])
+
+    def at(self, times: Floats) -> Floats:
+        return np.stack([np.interp(times, self.times, column) for column in self.values.T], axis=-1)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A character's head, in the world."""
+
+    eyes: Track
+    """The point between the eyes."""
+    facing: Track
+    """The rotation from a character's own axes to the head's."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    figures: Mapping[str, Figure]
+    props: Mapping[str, Track]
+    """Other things that can be looked at, by name; the camera among them, if there is one."""

@@ -1,0 +1,123 @@
+"""From a project to keys, with no Blender: hear, plan, schedule, move, retarget and fit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .casting import players
+from .curves.fit import fit
+from .model.clock import Clock
+from .model.controls import Layer, Signals
+from .model.keys import Curves
+from .model.progress import Progress
+from .model.project import Part, Project
+from .model.schedule import Schedule
+from .model.stage import Stage, Track
+from .model.transcript import Transcript
+from .motion.eyes import render_eyes
+from .motion.looking import Viewer
+from .motion.render import render_motion
+from .planning.plan import plan
+from .planning.turn import Turn
+from .planning.turn_taking import Conversation
+from .report import Report, report
+from .retarget.body import drive_body, figure_of
+from .retarget.character import Character, drive_features
+from .scheduling.solve import solve
+from .styles import Style, load_style
+
+
+@dataclass(frozen=True)
+class Performance:
+    """Who does what and when, before any rig is involved."""
+
+    turns: tuple[Turn, ...]
+    schedule: Schedule
+    cast: Mapping[str, Part]
+    styles: Mapping[str, Style]
+    layers: frozenset[Layer]
+    warnings: tuple[str, ...]
+
+    @property
+    def duration(self) -> float:
+        return self.turns[-1].span[1]
+
+    @property
+    def targets(self) -> set[str]:
+        """Whatever is looked or pointed at, other than the cast."""
+        named = (
+            getattr(timed.behavior.detail, "target", None) for timed in self.schedule.behaviors
+        )
+        return {name for name in named if name and name not in self.cast}
+
+    def report(self, warnings: Sequence[str] = ()) -> Report:
+        objects = {name: part.object or None for name, part in self.cast.items()}
+        lines = [turn.spoken for turn in self.turns]
+        result = report(lines, [*self.warnings, *warnings], objects, self.schedule)
+        for line, turn in zip(result["lines"], self.turns, strict=True):
+            line |= {"character": turn.speaker, "addressee": turn.addressee or None}
+        return result
+
+
+def direct(
+    project: Project,
+    transcript: Transcript,
+    clock: Clock,
+    least_duration: float = 0.0,
+    props: Sequence[str] = (),
+) -> Performance:
+    settings, cast = project.settings, tuple(project.cast)
+    styles = {
+        name: load_style(part.preset or settings.preset) for name, part in project.cast.items()
+    }
+    layers = frozenset(Layer[name.upper()] for name in settings.layers)
+    speakers = players([utterance.line for utterance in transcript.utterances], cast)
+    talk = Conversation(
+        cast, speakers, 1 / float(clock.rate), settings.seed, least_duration, tuple(props)
+    )
+    planned = plan(transcript.utterances, talk, styles, layers)
+    schedule = solve(planned.score)
+    read = project.dialogue.warnings if project.dialogue else ()
+    warnings = (*read, *transcript.warnings, *planned.warnings, *schedule.warnings)
+    return Performance(planned.turns, schedule, project.cast, styles, layers, warnings)
+
+
+def animate(
+    performance: Performance,
+    characters: Mapping[str, Character],
+    props: Mapping[str, Track],
+    clock: Clock,
+    progress: Progress,
+) -> dict[str, Curves]:
+    """Each character's keys. Bodies move first, so that eyes can find the faces where they are."""
+    times = clock.times(performance.duration)
+    pins = np.searchsorted(times, [turn.span[0] - 1e-6 for turn in performance.turns])
+    parts = {name: performance.schedule.of(name) for name in characters}
+    stage = Stage({name: one.figure for name, one in characters.items()}, props)
+    figures, motions = dict(stage.figures), {}
+    curves: dict[str, Curves] = {name: {} for name in characters}
+
+    def key(name: str, signals: Signals) -> None:
+        for layer, own in signals.items():
+            for signal in own:
+                curves[name].setdefault(layer, {}).update(fit(signal, clock.origin, pins))
+
+    for done, (name, character) in enumerate(characters.items()):
+        progress("Moving bodies", done / len(characters))
+        style, layers = performance.styles[name], performance.layers
+        motions[name] = render_motion(parts[name], Viewer(name, stage), times, style, layers)
+        if character.puppet is not None:
+            signals, posed = drive_body(
+                character.puppet, motions[name], len(times), character.animated
+            )
+            figures[name] = figure_of(posed, times)
+            key(name, signals)
+    for done, (name, character) in enumerate(characters.items()):
+        progress("Moving faces", done / len(characters))
+        viewer, eyes = Viewer(name, Stage(figures, props)), None
+        if Layer.GAZE in performance.layers:
+            eyes = render_eyes(parts[name], viewer, times, motions[name].blinks)
+        head, fps = viewer.position(times), float(clock.rate)
+        key(name, drive_features(character, motions[name], eyes, head, fps))
+    return curves

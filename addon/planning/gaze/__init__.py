@@ -1,0 +1,1 @@
+"""Where characters look and how their heads answer, from PaT-Nets."""

@@ -1,0 +1,1 @@
+"""Strokes matched from a library and timed to accents."""

@@ -1,0 +1,85 @@
+"""Keeps the feet planted while the hips move."""
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..model.rotations import (
+    RIGHT,
+    UP,
+    across,
+    between,
+    cross,
+    dot,
+    from_vector,
+    length,
+    multiply,
+    rotate,
+)
+from ..model.skeleton import LEG_PARTS
+from ..model.stroke import SIDES
+from .kinematics import Puppet, Turns
+
+LEGS = [tuple(f"{part}.{side}" for part in LEG_PARTS) for side in SIDES]
+STRAIGHTEST = 0.998
+"""Share of its length beyond which a leg is not stretched, as a locked knee snaps."""
+
+
+def can_stand(puppet: Puppet) -> bool:
+    return puppet.has("hips", *LEGS[0], *LEGS[1])
+
+
+def leg_length(puppet: Puppet) -> float:
+    thigh, shin, foot = LEGS[0]
+    return puppet.distance(thigh, shin) + puppet.distance(shin, foot)
+
+
+def sink_to_reach(before: Puppet, after: Puppet) -> Floats:
+    """How the moved hips must drop for both legs to reach their feet."""
+    up = rotate(before.axes("hips"), UP)
+    drops = []
+    for thigh, shin, foot in LEGS:
+        # The knee bends about one axis, so a bowed leg never reaches its bones' full length.
+        hinge = rotate(after.axes("hips"), RIGHT)
+        upper, lower = _bones(after, thigh, shin, foot)
+        in_plane = length(across(upper, hinge)) + length(across(lower, hinge))
+        reach = STRAIGHTEST * np.hypot(in_plane, dot(upper + lower, hinge))
+        span = after.pose.positions[thigh] - before.pose.positions[foot]
+        level = length(across(span, up))
+        drops.append(dot(span, up) - np.sqrt(np.maximum(reach * reach - level * level, 0.0)))
+    softness = 0.001 * leg_length(before)
+    drop = np.logaddexp(np.logaddexp(drops[0] / softness, drops[1] / softness), 0.0) * softness
+    return np.asarray(-up * drop)
+
+
+def plant_feet(before: Puppet, after: Puppet) -> Turns:
+    """Leg turns that put each foot back as it was before the hips moved."""
+    turns: dict[str, Floats] = {}
+    hinge = rotate(after.axes("hips"), RIGHT)
+    for thigh, shin, foot in LEGS:
+        upper, lower = _bones(after, thigh, shin, foot)
+        span = before.pose.positions[foot] - after.pose.positions[thigh]
+        knee = from_vector(hinge * _knee_bend(upper, lower, hinge, length(span)))
+        swing = between(upper + rotate(knee, lower), span)
+        rotations = after.pose.rotations
+        turns |= after.turns_to(
+            {
+                thigh: multiply(swing, rotations[thigh]),
+                shin: multiply(swing, knee, rotations[shin]),
+                foot: before.pose.rotations[foot],
+            }
+        )
+    return turns
+
+
+def _bones(puppet: Puppet, thigh: str, shin: str, foot: str) -> tuple[Floats, Floats]:
+    positions = puppet.pose.positions
+    return positions[shin] - positions[thigh], positions[foot] - positions[shin]
+
+
+def _knee_bend(upper: Floats, lower: Floats, hinge: Floats, span: Floats) -> Floats:
+    """The turn about the hinge, knee forward, after which hip and ankle are `span` apart."""
+    with_cosine, with_sine = dot(upper, across(lower, hinge)), dot(upper, cross(hinge, lower))
+    needed = (span * span - dot(upper, upper) - dot(lower, lower)) / 2
+    needed = needed - dot(upper, hinge) * dot(lower, hinge)
+    bent = np.arccos(np.clip(needed / np.hypot(with_cosine, with_sine), -1.0, 1.0))
+    return np.asarray(np.arctan2(with_sine, with_cosine) - bent)

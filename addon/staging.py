@@ -1,0 +1,86 @@
+"""Gets the cast into the scene."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from .blender import session
+from .blender.eye_rig import target_of
+from .blender.holders import objects_of
+from .blender.importing import import_character
+from .blender.placing import place_together
+from .blender.sampling import figure_now
+from .blender.session import Scene
+from .casting import is_file, match_by_name
+from .model.errors import InputError, Place
+from .model.progress import Progress
+from .model.project import Part, Project
+
+
+def with_speakers(scene: Scene, project: Project, speakers: Sequence[str]) -> Project:
+    """Give every speaker a part, and an armature of that name to each part that has none."""
+    cast = {**{name: Part() for name in speakers}, **project.cast}
+    taken = {part.object for part in cast.values()}
+    free = [name for name in session.armature_names(scene) if name not in taken]
+    waiting = [name for name, part in cast.items() if not part.object]
+    found = match_by_name(waiting, free)
+    if not cast and len(free) == 1:
+        return replace(project, cast={free[0]: Part(free[0])})
+    if len(waiting) == len(free) == 1:
+        found = {waiting[0]: free[0]}
+    cast |= {name: replace(cast[name], object=rig) for name, rig in found.items()}
+    return replace(project, cast=cast)
+
+
+def with_cast(
+    scene: Scene, project: Project, entries: Mapping[str, str], progress: Progress
+) -> Project:
+    """Import the character files among the entries, and stand the newcomers together."""
+    cast, newcomers = dict(project.cast), []
+    for done, (name, who) in enumerate(entries.items()):
+        part = cast.get(name, Part())
+        if not is_file(who) or who in scene.objects:
+            cast[name] = replace(part, object=_object_name(scene, who), file="")
+        elif not (part.object and part.file == Path(who).name):
+            progress("Importing characters", done / len(entries))
+            newcomers.append(import_character(scene, Path(who)))
+            cast[name] = replace(part, object=newcomers[-1].root.name, file=Path(who).name)
+    _check_one_part_each(cast)
+    if newcomers:
+        scene.frame_set(scene.frame_current)
+        new = {one.root.name for one in newcomers}
+        others = [part.object for part in cast.values() if part.object and part.object not in new]
+        place_together(
+            [(one, figure_now(one.root)) for one in newcomers],
+            [figure_now(scene.objects[name]) for name in others],
+        )
+    return replace(project, cast=cast)
+
+
+def prop_names(scene: Scene, project: Project) -> list[str]:
+    """The objects that are no part of the cast, and so can be named in a line or a direction."""
+    roots = [scene.objects[part.object] for part in project.cast.values()]
+    theirs = {one for root in roots for one in [*objects_of(root), target_of(root)]}
+    return sorted(one.name for one in scene.objects if one not in theirs)
+
+
+def _object_name(scene: Scene, who: str) -> str:
+    """The object meant; for a mesh that an armature deforms, that armature."""
+    if who not in scene.objects:
+        armatures = ", ".join(session.armature_names(scene))
+        remedy = "Give a .blend, .glb, .gltf, .fbx or .vrm file" + (
+            f", or one of the scene's armatures: {armatures}" if armatures else ""
+        )
+        raise InputError(
+            Place(who), "is neither a character file nor an object in the scene", remedy
+        )
+    one = scene.objects[who]
+    return (one.find_armature() or one).name
+
+
+def _check_one_part_each(cast: Mapping[str, Part]) -> None:
+    played: dict[str, str] = {}
+    for name, part in cast.items():
+        if part.object and played.setdefault(part.object, name) != name:
+            cause = f"is cast as both {played[part.object]} and {name}"
+            raise InputError(Place(part.object), cause, "Give each of them a character")
