@@ -2,6 +2,7 @@
 
 import math
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -10,10 +11,10 @@ from mathutils import Euler
 
 from .probe import workbench_works
 
-BACKDROP = (0.30, 0.36, 0.42)
-# Workbench's studio lights leave white at about half brightness.
-WORKBENCH_EXPOSURE_STOPS = 0.9
-LEAST_ROUGHNESS = 0.6
+BACKDROP = (0.52, 0.6, 0.68)
+# A warm key, a cool fill, a rim and a bounce: Blender's own studio lights are dim and grey.
+STUDIO_LIGHTS = Path(__file__).with_name("byplay_preview.sl")
+DEFAULT_ROUGHNESS, PREVIEW_ROUGHNESS = 0.4, 0.65
 CYCLES_SAMPLES = 6
 SUN_STRENGTH = 2.5
 
@@ -39,7 +40,7 @@ def set_preview_look(stage: Scene, undo: ExitStack) -> None:
         _use_cycles(stage, undo)
 
 
-def paint_world(world: bpy.types.World, colour: tuple[float, float, float]) -> None:
+def paint_world(world: bpy.types.World, colour: tuple[float, ...]) -> None:
     """Give a new world one colour in every engine."""
     world.color = colour
     if world.node_tree is None:
@@ -50,13 +51,14 @@ def paint_world(world: bpy.types.World, colour: tuple[float, float, float]) -> N
 
 def _use_workbench(stage: Scene, undo: ExitStack) -> None:
     stage.render.engine = "BLENDER_WORKBENCH"  # type: ignore[assignment]
-    view: Any = stage.view_settings
-    view.exposure = WORKBENCH_EXPOSURE_STOPS
     display: Any = stage.display
     display.render_aa = "FXAA"
     shading = display.shading
     shading.light, shading.color_type = "STUDIO", "TEXTURE"
-    shading.studio_light = "Default"
+    preferences: Any = bpy.context.preferences
+    lights = preferences.studio_lights.load(str(STUDIO_LIGHTS), "STUDIO")
+    undo.callback(preferences.studio_lights.remove, lights)
+    shading.studio_light, shading.use_world_space_lighting = lights.name, False
     shading.show_shadows = shading.show_cavity = shading.show_xray = False
     shading.show_object_outline = shading.use_dof = False
     used = {slot.material for ob in stage.objects for slot in ob.material_slots}
@@ -76,7 +78,8 @@ def _show_base_colour(material: Material, undo: ExitStack) -> None:
     if shader.inputs["Metallic"].is_linked:
         _set(material, "metallic", 0.0, undo)
     # The default viewport roughness makes cloth look like plastic.
-    _set(material, "roughness", max(material.roughness, LEAST_ROUGHNESS), undo)
+    if math.isclose(material.roughness, DEFAULT_ROUGHNESS, abs_tol=1e-6):
+        _set(material, "roughness", PREVIEW_ROUGHNESS, undo)
     if base.is_linked:
         if image := _image_behind(base.links[0].from_node):
             _set(tree.nodes, "active", image, undo)

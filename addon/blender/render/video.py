@@ -26,8 +26,6 @@ def write_video(stage: Scene, stills: Mapping[int, Path], path: Path, progress: 
     pictures: Any = editor.strips.new_image("Frames", str(stills[first]), channel, first)
     for frame in range(first + 1, last + 1):
         pictures.elements.append(stills[frame].name)
-    view: Any = stage.view_settings
-    view.exposure = 0  # the stills have it already
     settings = stage.render
     settings.use_sequencer, settings.use_file_extension, settings.use_stamp = True, False, False
     # Blender would read `#` and `{}` in the user's file name as patterns.

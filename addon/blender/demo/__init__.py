@@ -1,0 +1,70 @@
+"""The demo scene: two characters in a room, and the script that they play."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+from ... import presets
+from ...model.errors import InputError
+from ...model.progress import Progress, quiet
+from ..render.cameras import cut_cameras
+from ..render.shots import Turn
+from ..render.subjects import find_subjects
+from .human import build_human
+from .looks import load_looks
+from .room import build_room
+from .simple import build_simple_character
+from .wheel import find_wheel
+
+__all__ = ["DemoScene", "build_demo_scene", "build_simple_character", "cut_demo_cameras"]
+
+SCRIPT = presets.BUILT_IN / "demo" / "demo.fountain"
+
+
+@dataclass(frozen=True)
+class DemoScene:
+    """What a bake needs. `cast` names each speaker's armature; `voices` are female or male."""
+
+    script: Path
+    cast: Mapping[str, str]
+    voices: Mapping[str, str]
+    warnings: tuple[str, ...]
+
+
+def build_demo_scene(*, download: bool, progress: Progress = quiet) -> DemoScene:
+    """Fill the current, empty scene. `download` allows fetching the characters' data, once."""
+    scene, looks = bpy.context.scene, load_looks()
+    assert scene is not None
+    wheel, warnings = None, []
+    try:
+        wheel = find_wheel(download=download, progress=progress)
+    except InputError as error:
+        warnings.append(f"The demo uses its simple characters. {error}")
+    cast = {}
+    for index, (speaker, look) in enumerate(looks.items()):
+        progress("Building the characters", index / len(looks))
+        name = speaker.title()
+        armature = build_human(name, look, wheel) if wheel else build_simple_character(name, look)
+        armature.location = (*look.place, 0)
+        armature.rotation_euler.z = math.radians(look.turn_deg)
+        cast[speaker] = armature.name
+    progress("Building the characters", 1.0)
+    build_room(scene)
+    cut_demo_cameras(scene, ())
+    voices = {speaker: look.voice for speaker, look in looks.items()}
+    return DemoScene(SCRIPT, cast, voices, tuple(warnings))
+
+
+def cut_demo_cameras(scene: Scene, turns: Sequence[Turn]) -> None:
+    """Replace the demo's cameras with a two-shot and over-the-shoulder cuts on the turns."""
+    old = {mark.camera.data for mark in scene.timeline_markers if mark.camera}
+    for mark in [mark for mark in scene.timeline_markers if mark.camera]:
+        scene.timeline_markers.remove(mark)
+    for camera in old:
+        assert isinstance(camera, bpy.types.Camera)
+        bpy.data.cameras.remove(camera)
+    cut_cameras(scene, find_subjects(scene, {}), turns)
