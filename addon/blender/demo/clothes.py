@@ -73,7 +73,7 @@ def _off_arms(body: Body, points: Floats) -> Floats:
 
 def _sweater(body: Body, top: Part, look: Look) -> list[Garment]:
     top = swollen(top, 0.003)
-    others = bands(top, 0.03, 0.003)[1:]
+    others = bands(top, 0.03, 0.004)[1:]
     collar = bands(top, 0.013, 0.003)[0]
     chest = body.joint("spine01")
     cord = spline(

@@ -92,13 +92,13 @@ def _brows(body: Body, skin: Part, look: Look) -> Part:
 
 def _teeth(body: Body) -> Part:
     rows = []
-    for jaw, narrowing in (("upper", 0.8), ("lower", 0.72)):
+    for jaw, narrowing in (("upper", 0.74), ("lower", 0.68)):
         block = body.group(f"helper-{jaw}-teeth")
         low, high = block.points.min(axis=0), block.points.max(axis=0)
         incisors = block.points[block.points[:, 1] < low[1] + 0.008, 2]
         height = 0.011
         z = incisors.min() + height / 4 if jaw == "upper" else incisors.max() - height / 2
-        row = teeth_row(np.array([0, low[1] + 0.003, z]), narrowing * high[0], 0.028, height)
+        row = teeth_row(np.array([0, low[1] + 0.003, z]), narrowing * high[0], 0.032, height)
         rows.append(following(row, block))
     return join(rows)
 

@@ -50,7 +50,8 @@ def bands(part: Part, width_m: float, thickness_m: float) -> list[Part]:
     made = []
     for loop in sorted(borders(part), key=lambda loop: -part.points[loop, 2].max()):
         points, out = part.points[loop], _smooth_ring(outward[loop])
-        points = (np.roll(points, 1, axis=0) + 2 * points + np.roll(points, -1, axis=0)) / 4
+        # Taking the kinks' kinks away evens the edge without shrinking it.
+        points = points - _kinks(_kinks(points))
         along = _smooth_ring(np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0))
         inward = unit(np.cross(out, along))
         offsets = BAND[:, :1, None] * width_m * inward + BAND[:, 1:, None] * thickness_m * out
@@ -80,8 +81,12 @@ def _hug_neck(body: Body, suit: Part) -> Part:
     return replace(suit, points=points)
 
 
+def _kinks(ring: Floats) -> Floats:
+    return (2 * ring - np.roll(ring, 1, axis=0) - np.roll(ring, -1, axis=0)) / 4
+
+
 def _smooth_ring(vectors: Floats) -> Floats:
-    for _ in range(5):
+    for _ in range(2):
         vectors = vectors + np.roll(vectors, 1, axis=0) + np.roll(vectors, -1, axis=0)
     return unit(vectors)
 

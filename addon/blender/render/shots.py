@@ -1,5 +1,6 @@
 """Chooses where the camera stands and when to cut. Lengths are shares of a character's height."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -62,11 +63,12 @@ def plan_cuts(
     """The view that begins on each frame: a wide one first, then mostly each speaker's."""
     wide = wide_view(list(subjects.values()), aspect)
     cuts = {start: wide}
-    shortest = SHORTEST_SHOT_S * fps
+    shortest = math.ceil(SHORTEST_SHOT_S * fps)
     shown = sorted((t for t in turns if t.speaker in subjects), key=lambda t: t.first_frame)
     for index, turn in enumerate(shown[1:], start=1):
-        frame, latest = turn.first_frame - round(CUT_LEAD_S * fps), max(cuts)
-        if frame - latest < shortest:
+        latest = max(cuts)
+        frame = max(turn.first_frame - round(CUT_LEAD_S * fps), latest + shortest)
+        if frame > turn.last_frame:
             continue
         is_brief = turn.last_frame - frame < shortest
         view = wide
