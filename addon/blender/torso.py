@@ -7,7 +7,7 @@ from mathutils import Matrix
 
 from ..model.arrays import Floats
 from ..model.rotations import inverse, rotate
-from ..model.skeleton import Torso
+from ..model.torso import Torso
 from ..retarget.arms import has_arm
 from ..retarget.kinematics import Puppet
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from .arrays import Floats
+from .torso import Torso
 
 SPINE = tuple(f"spine{number}" for number in range(1, 7))
 NECK = ("neck1", "neck2", "neck3")
@@ -37,16 +38,6 @@ class Joint:
     rest_position: Floats
     metres_per_unit: float
     """How far the bone moves for one unit of its location; 0 if it cannot be moved."""
-
-
-@dataclass(frozen=True, eq=False)
-class Torso:
-    """The trunk's outline in metres, a row per height, from between the shoulders."""
-
-    heights: Floats
-    half_widths: Floats
-    fronts: Floats
-    backs: Floats
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from ..model.rotations import (
     rotate,
     unit,
 )
-from ..model.skeleton import Skeleton, Torso
+from ..model.skeleton import Skeleton
 from ..model.stroke import OUTWARD, PALM, REST, SHRUG, SWIVEL, WRIST, Side
+from ..model.torso import Torso
 from .bends import bend
 from .hands import hand_axes, shape_fingers
 from .kinematics import Puppet

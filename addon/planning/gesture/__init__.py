@@ -1,1 +1,5 @@
 """Strokes matched from a library and timed to accents."""
+
+from .requests import understands
+
+__all__ = ["understands"]
