@@ -18,6 +18,39 @@ LID_UNITS = ("blink.L", "blink.R", "lids_up", "lids_down")
 LOOK_UNITS = ("look_up", "look_down", "look_left", "look_right")
 """The eyes' turn, 30 degrees at 1, for a face whose eyes are shape keys."""
 
+MOUTH_UNITS = (
+    "jaw",  # 1 is a shout; a stressed "ah" is about 0.7
+    "round",  # corners drawn in, as in "oo"
+    "spread",  # corners drawn out, as in "ee"
+    "flare",  # lips pushed forward and squared, as in "sh"
+    "teeth",  # lips drawn off the teeth, as in "s"
+    "press",  # lip on lip
+    "bite",  # lower lip on upper teeth
+    "tongue_up",
+    "tongue_out",
+)
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """When a drawn mouth may change."""
+
+    hold_s: float = 0.08
+    """No drawing shows for less."""
+    step: int = 1
+    """1 on ones, 2 on twos."""
+    first_frame: int = 0
+    """The number of the first sample's frame, so that twos fall alike in every window."""
+
+
+@dataclass(frozen=True)
+class MouthCue:
+    """One mouth of a chart, such as Rhubarb's `A` or Preston Blair's `MBP`, and its time."""
+
+    shape: str
+    start: float
+    end: float
+
 
 @dataclass(frozen=True, eq=False)
 class Mouth:
@@ -28,3 +61,4 @@ class Mouth:
     """1 where the lips must meet, whatever the expression."""
     contacts: Ints
     """The samples at which lips meet lips or teeth, which key fitting must keep exactly."""
+    exposure: Exposure = Exposure()

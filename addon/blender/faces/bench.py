@@ -1,0 +1,174 @@
+"""Tries controls on the real character, and puts everything back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Quaternion, Vector
+
+from ...model.arrays import Floats
+from ...model.controls import Control, Layer, Owner
+from ...model.face_rig import Channel, Move
+
+_PERFORMED = {layer.value for layer in Layer} - {Layer.BASE.value}
+
+
+def parts_of(root: bpy.types.Object) -> list[bpy.types.Object]:
+    """The root, what hangs from it and what it deforms, in the current scene."""
+    scene = bpy.context.scene
+    assert scene is not None
+    deformed = [
+        part
+        for part in scene.objects
+        if any(getattr(modifier, "object", None) == root for modifier in part.modifiers)
+    ]
+    found = {child for top in (root, *deformed) for child in (top, *top.children_recursive)}
+    others = [part for part in scene.objects if part in found and part != root]
+    return [root, *sorted(others, key=lambda part: part.name)]
+
+
+def datablock(owner: Owner) -> Any:
+    """What holds an owner's animation, or None."""
+    scene = bpy.context.scene
+    part: Any = (scene and scene.objects.get(owner.object)) or bpy.data.objects[owner.object]
+    if owner.part == "material":
+        return part.material_slots[owner.material].material.node_tree
+    if owner.part == "shape_keys":
+        return getattr(part.data, "shape_keys", None)
+    return part.data if owner.part == "data" else part
+
+
+def owners_of(part: bpy.types.Object) -> list[Owner]:
+    """Everything on an object that can be keyed."""
+    owners = [Owner(part.name), Owner(part.name, "data"), Owner(part.name, "shape_keys")]
+    owners += [
+        Owner(part.name, "material", slot.name) for slot in part.material_slots if slot.material
+    ]
+    return [owner for owner in owners if datablock(owner) is not None]
+
+
+def locate(control: Control) -> tuple[Any, str, bool]:
+    """The struct that has the property, the property's name, and whether it is a custom one."""
+    block, path = datablock(control.owner), control.path
+    if path.endswith('"]'):
+        cut = path.rindex('["')
+        name = bpy.utils.unescape_identifier(path[cut + 2 : -2])
+        return (block.path_resolve(path[:cut]) if cut else block), name, True
+    parent, _, name = path.rpartition(".")
+    return (block.path_resolve(parent) if parent else block), name, False
+
+
+def read(control: Control) -> Floats:
+    holder, name, custom = locate(control)
+    return np.array(holder[name] if custom else getattr(holder, name), float, ndmin=1)
+
+
+def _write(control: Control, values: Floats) -> None:
+    holder, name, custom = locate(control)
+    old = holder[name] if custom else getattr(holder, name)
+    new = type(old)(values[0]) if isinstance(old, int | float) else values.tolist()
+    if custom:
+        holder[name] = new
+    else:
+        setattr(holder, name, new)
+    holder.id_data.update_tag()
+
+
+def channel_of(control: Control, tolerance: float = 0.02) -> Channel:
+    """Blender's Combine measures every value from the property's default."""
+    holder, name, custom = locate(control)
+    size = len(read(control))
+    if custom:
+        settings = holder.id_properties_ui(name).as_dict()
+        default = 0 if settings.get("items") else settings.get("default", 0)
+    else:
+        rna = holder.bl_rna.properties[name]
+        default = rna.default_array[:size] if size > 1 else rna.default
+    channel = Channel(control, tuple(np.resize(np.array(default, float), size).tolist()), tolerance)
+    if name == "rotation_quaternion":
+        return replace(channel, kind="quaternion")
+    if name == "rotation_axis_angle":
+        return replace(channel, kind="axis_angle", base=tuple(read(control).tolist()))
+    return channel
+
+
+def move_to(control: Control, wanted: Sequence[float] | Floats, tolerance: float = 0.02) -> Move:
+    """The move that takes a control from its present value to this one."""
+    channel, now = channel_of(control, tolerance), read(control)
+    offset = np.asarray(wanted, float) - now
+    if channel.kind != "value":
+        turn = _rotation(channel, now).inverted() @ _rotation(channel, np.asarray(wanted, float))
+        offset = np.array((turn if turn.w >= 0 else -turn).to_exponential_map())
+    elif _is_scale(control):
+        offset = offset / np.where(now == 0, 1.0, now)  # Combine multiplies scales
+    return Move(channel, tuple(offset.tolist()))
+
+
+def _is_scale(control: Control) -> bool:
+    return control.path.rpartition(".")[2] == "scale"
+
+
+def _rotation(channel: Channel, values: Floats) -> Quaternion:
+    if channel.kind == "axis_angle":
+        return Quaternion(Vector(values[1:].tolist()), float(values[0]))
+    return Quaternion(values.tolist()).normalized()
+
+
+def scaled(moves: Iterable[Move], weight: float) -> tuple[Move, ...]:
+    return tuple(replace(move, offset=tuple(weight * x for x in move.offset)) for move in moves)
+
+
+@contextmanager
+def posed(moves: Iterable[Move]) -> Iterator[None]:
+    """The character with these moves made."""
+    with ExitStack() as undo:
+        for move in moves:
+            control, offset = move.channel.control, np.array(move.offset)
+            now = read(control)
+            undo.callback(_write, control, now)
+            if move.channel.kind == "value":
+                _write(control, now + offset * (now if _is_scale(control) else 1.0))
+                continue
+            turn = _rotation(move.channel, now) @ Quaternion(offset.tolist())
+            is_quaternion = move.channel.kind == "quaternion"
+            _write(control, np.array(turn) if is_quaternion else np.r_[turn.angle, turn.axis])
+        yield
+
+
+def evaluated(block: Any) -> Any:
+    """A datablock as the scene now shows it."""
+    return block.evaluated_get(bpy.context.evaluated_depsgraph_get())
+
+
+def vertices(part: bpy.types.Object) -> Floats:
+    """A mesh's evaluated vertices, in world space."""
+    shown = evaluated(part)
+    local = np.empty(3 * len(shown.data.vertices), np.float32)
+    shown.data.vertices.foreach_get("co", local)
+    matrix = np.array(shown.matrix_world)
+    return np.asarray(local.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+@contextmanager
+def unperformed(parts: Sequence[bpy.types.Object]) -> Iterator[None]:
+    """The character without an earlier bake, which would otherwise colour every measurement."""
+    blocks = {datablock(owner) for part in parts for owner in owners_of(part)}
+    with ExitStack() as undo:
+        undo.callback(bpy.context.evaluated_depsgraph_get)
+        for block in blocks:
+            animation = block.animation_data
+            for track in animation.nla_tracks if animation else ():
+                if track.name in _PERFORMED and not track.mute:
+                    undo.callback(block.update_tag, refresh=_refresh(block))
+                    undo.callback(setattr, track, "mute", False)
+                    track.mute = True
+                    block.update_tag(refresh=_refresh(block))
+        bpy.context.evaluated_depsgraph_get()
+        yield
+
+
+def _refresh(block: Any) -> set[str]:
+    return {"TIME"} if isinstance(block, bpy.types.Object) else set()

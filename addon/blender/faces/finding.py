@@ -1,0 +1,182 @@
+"""Works out how one character's face is moved."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import bpy
+
+from ...model.face_rig import Drawing, FaceRig, Pose
+from ...retarget.face.families import Family, Recipe, load_families
+from .bench import parts_of, scaled, unperformed
+from .bones import BoneFace
+from .calibration import Gauge, Player
+from .casting import MOOD_MARK, Cast, Overrides, cast_bones, cast_family, check_roles
+from .drawings import drawn_sources, switch_moves
+from .lips import LipProbe, find_lips
+from .sources import blended_sources
+
+NO_FAMILY = "none"
+PARTS = {"blink": "blink", "brows": "au1", "smile": "au12"}
+SEALING_GAP = 0.02  # face widths; a shape for p, b and m that opens further is misnamed
+
+
+def find_face(root: bpy.types.Object, overrides: Overrides | None = None) -> FaceRig:
+    """Recognise and calibrate a face, and leave the scene as it was.
+
+    `root` is the character's armature, or any object if it has none. `overrides` says what
+    plays a role, in the form of `FaceRig.roles`.
+    """
+    overrides = overrides or {}
+    families = load_families()
+    check_roles(root, overrides, families)
+    parts = parts_of(root)
+    with unperformed(parts):
+        sources = [*blended_sources(parts), *drawn_sources(parts, families)]
+        casts = {
+            name: cast_family(family, sources, overrides, parts)
+            for name, family in families.items()
+        }
+        bones = cast_bones(root, families, overrides)
+        bone_face = BoneFace(root, bones, parts) if bones else None
+        players = {name: Player(cast.roles, bone_face) for name, cast in casts.items()}
+        speaker = _speech_family(families, casts, bones, overrides)
+        rig, gauge = FaceRig(NO_FAMILY), Gauge(None)
+        if speaker is not None:
+            rig, gauge = _speech(
+                speaker, families[speaker], casts[speaker], players[speaker], parts
+            )
+        features = _features(families, players, speaker)
+        eyes = {name: _drawings(family.eyes, casts[name]) for name, family in families.items()}
+        rig = replace(
+            rig,
+            features=tuple(gauge.feature(pose) for _, _, pose in features),
+            eyes=next(filter(None, eyes.values()), ()),
+        )
+    used = [(name, recipe) for name, recipe, _ in features]
+    used += [(name, recipe) for name in eyes if eyes[name] for recipe in families[name].eyes]
+    if speaker is not None:
+        family = families[speaker]
+        used = [(speaker, recipe) for recipe in (*family.speech, _shut(family))] + used
+    return _described(rig, used, casts, bones)
+
+
+def lip_probe(root: bpy.types.Object, rig: FaceRig) -> LipProbe | None:
+    """Where a character's lips are, for `lip_gap`. None for a drawn mouth, or skin that never parts."""
+    parts = parts_of(root)
+    with unperformed(parts):
+        return _find_lips(parts, rig.speech)
+
+
+def _find_lips(parts: Sequence[bpy.types.Object], speech: Sequence[Pose]) -> LipProbe | None:
+    opening = [pose for pose in speech if "jaw" in pose.makes]
+    if not opening:
+        return None
+    # Each family lists its plain open mouth first among the wide ones.
+    widest = next((pose for pose in opening if pose.makes["jaw"] >= 0.6), opening[0])
+    return find_lips(parts, scaled(widest.moves, min(widest.limit, 1.0)))
+
+
+def _speech_family(
+    families: Mapping[str, Family],
+    casts: Mapping[str, Cast],
+    bones: Mapping[str, str],
+    overrides: Overrides,
+) -> str | None:
+    """The family whose speech the user has mapped most of, else the best that is there."""
+    mapped = {}
+    for name, family in families.items():
+        present = {*casts[name].roles, *bones}
+        roles = {role for recipe in family.speech for role in (*recipe.use, *recipe.move)}
+        chosen = len(roles & present & set(overrides))
+        found = len(present.intersection(family.needs))
+        if found >= family.least or (found and chosen >= 2):
+            mapped[name] = chosen
+    return max(mapped, key=lambda name: mapped[name], default=None)
+
+
+def _shut(family: Family) -> Recipe:
+    return Recipe(use=family.shut, move=family.shut_move)
+
+
+def _speech(
+    name: str, family: Family, cast: Cast, player: Player, parts: Sequence[bpy.types.Object]
+) -> tuple[FaceRig, Gauge]:
+    poses = [pose for recipe in family.speech if recipe.makes and (pose := player.pose(recipe))]
+    if not poses:
+        return FaceRig(name, mouths=_drawings(family.speech, cast)), Gauge(None)
+    gauge = Gauge(_find_lips(parts, poses))
+    poses = [gauge.speech(pose) for pose in poses]
+    speech = [pose for pose in poses if "press" not in pose.makes or pose.gap < SEALING_GAP]
+    notes = ["The shape for p, b and m parts the lips, so it is not used."] * (speech != poses)
+    shut = gauge.shut(player.pose(_shut(family)))
+    if shut is None and gauge.gap() > 0 and not any(pose.gap < -gauge.gap() for pose in speech):
+        shut = gauge.shut(_jaw_backward(speech))
+    rig = FaceRig(name, notes=tuple(notes), speech=tuple(speech), shut=shut, rest_gap=gauge.gap())
+    return rig, gauge
+
+
+def _jaw_backward(speech: Sequence[Pose]) -> Pose | None:
+    """A jaw bone can close further than it rests; a shape key's slider stops at 0."""
+    for pose in speech:
+        on_bones = all(move.channel.control.path.startswith("pose.bones") for move in pose.moves)
+        if set(pose.makes) == {"jaw"} and on_bones:
+            return Pose(scaled(pose.moves, -0.2), {})
+    return None
+
+
+def _drawings(recipes: Sequence[Recipe], cast: Cast) -> tuple[Drawing, ...]:
+    makes = {role: recipe.makes for recipe in recipes for role in recipe.use}
+    drawn = {
+        name: sources
+        for name, sources in cast.roles.items()
+        if name.partition(MOOD_MARK)[0] in makes and sources[0].off is not None
+    }
+    everything = [source for sources in drawn.values() for source in sources]
+    drawings = [
+        Drawing(switch_moves(sources, everything), makes[role], mood)
+        for name, sources in sorted(drawn.items())
+        for role, _, mood in [name.partition(MOOD_MARK)]
+    ]
+    plain = [drawing for drawing in drawings if not drawing.mood]
+    if len(plain) == 1 and plain[0].makes:  # a lone blink or open mouth lies over the face
+        return (Drawing(switch_moves([], everything), {}), *drawings)
+    return tuple(drawings) if len(plain) > 1 else ()
+
+
+def _features(
+    families: Mapping[str, Family], players: Mapping[str, Player], speaker: str | None
+) -> list[tuple[str, Recipe, Pose]]:
+    """Each unit goes to the first family that can show it. Bones come after every shape key."""
+    features = []
+    covered: set[str] = set()
+    for name in sorted(families, key=lambda name: (bool(families[name].bones), name != speaker)):
+        for recipe in families[name].features:
+            if covered.isdisjoint(recipe.units) and (pose := players[name].pose(recipe)):
+                features.append((name, recipe, pose))
+                covered.update(recipe.units)
+    return features
+
+
+def _described(
+    rig: FaceRig,
+    used: Sequence[tuple[str, Recipe]],
+    casts: Mapping[str, Cast],
+    bones: Mapping[str, str],
+) -> FaceRig:
+    """The rig with its account of what was found and what was not."""
+    roles: dict[str, tuple[str, ...]] = {}
+    for name, recipe in used:
+        roles |= {role: (bones[role],) if role in bones else () for role in recipe.move}
+        roles |= dict.fromkeys(recipe.use, ())
+        roles |= {
+            role: tuple(source.label for source in sources)
+            for role, sources in casts[name].roles.items()
+            if role.partition(MOOD_MARK)[0] in recipe.use
+        }
+    shown = {unit.partition(".")[0] for pose in rig.features for unit in pose.makes}
+    shown |= {unit for drawing in rig.eyes for unit in drawing.makes}
+    missing = [] if rig.speech or rig.mouths else ["mouth"]
+    missing += [part for part, unit in PARTS.items() if unit not in shown]
+    notes = [note for cast in casts.values() for notes in cast.notes.values() for note in notes]
+    notes = list(dict.fromkeys([*rig.notes, *notes]))
+    return replace(rig, roles=roles, missing=tuple(missing), notes=tuple(notes))

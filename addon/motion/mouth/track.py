@@ -1,0 +1,149 @@
+"""One line's mouth as continuous motion, in the time of its audio, before any frame rate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...model.arrays import Flags, Floats, Ints
+from ...model.face import MOUTH_UNITS
+from ...model.transcript import Utterance, Vocalisation
+from .coarticulation import blend_with_context, limit_speed, share_lips
+from .sounds import BITE, FLARE, JAW, PRESS, ROUND, SPREAD, TEETH, SoundTable, as_vector
+from .style import MouthStyle
+from .targets import Targets, line_targets
+
+STEP_S = 0.005  # finer than a frame at 120 fps
+MARGIN_S = 0.35  # no line moves the mouth further than this from its sounds
+ONSET_S = 0.11  # the mouth gets ready before the voice starts
+SETTLE_S = 0.14  # and is slower to come to rest
+GLIDE_S = 0.045  # the part of each end of a sound that is spent in transit
+CLOSURE = (0.2, 0.8)  # the part of an m, f or v for which the contact holds
+STOP_CLOSURE = (0.15, 0.55)  # p and b end in their burst, with the lips apart
+CLOSE_S, RELEASE_S = 0.07, 0.05  # lips meet and part faster than the jaw moves
+# Half-widths of the smoothing that merges the jitter of quick sounds. Corners are slowest.
+SMOOTHING_S = {JAW: 0.03, ROUND: 0.05, SPREAD: 0.07, FLARE: 0.05, TEETH: 0.06}
+TONGUE_SMOOTHING_S = 0.025
+LIPS = slice(ROUND, TEETH + 1)
+_MUSCLES = [unit for unit in range(len(MOUTH_UNITS)) if unit not in (PRESS, BITE)]
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """The units every `STEP_S`, and the instants that a frame should not miss."""
+
+    times: Floats
+    values: Floats
+    contacts: Floats
+    contact_units: Ints
+    """`PRESS` or `BITE`, for each contact."""
+    vowels: Floats
+
+
+def extent(utterance: Utterance) -> tuple[float, float]:
+    """Outside these times the line leaves the mouth at rest."""
+    spans = [(phone.start, phone.end) for phone in utterance.phones]
+    spans += [(sound.start, sound.end) for sound in utterance.vocalisations]
+    edges = np.array(spans or [(utterance.start, utterance.start)])
+    return float(edges.min()) - MARGIN_S, float(edges.max()) + MARGIN_S
+
+
+def line_track(utterance: Utterance, style: MouthStyle, table: SoundTable) -> Track:
+    """Coarticulate a line."""
+    first, last = extent(utterance)
+    times = first + STEP_S * np.arange(int((last - first) / STEP_S) + 1)
+    values = np.zeros((len(times), len(MOUTH_UNITS)))
+    for sound in utterance.vocalisations:
+        values = np.maximum(values, _vocalise(sound, times, style, table))
+    if not utterance.phones:
+        return Track(times, values, np.empty(0), np.empty(0, np.int64), np.empty(0))
+    targets = line_targets(utterance, style, table)
+    arrivals, departures = _holds(targets)
+    values = np.maximum(values, _muscles(targets, arrivals, departures, times, style))
+    for unit in (PRESS, BITE):
+        values[:, unit] = _touch(unit, targets, arrivals, departures, times)
+    values[:, ROUND], values[:, SPREAD] = share_lips(values[:, ROUND], values[:, SPREAD])
+    middles = (arrivals + departures) / 2
+    units = np.where(targets.shapes[:, PRESS] == 1, PRESS, BITE)
+    return Track(
+        times, values, middles[targets.contact], units[targets.contact], middles[targets.vowel]
+    )
+
+
+def _holds(targets: Targets) -> tuple[Floats, Floats]:
+    """When each target is reached, and when it is left."""
+    lengths = targets.ends - targets.starts
+    transit = np.minimum(GLIDE_S / lengths, 0.49)
+    shares = np.column_stack([transit, 1 - transit])
+    shares[targets.contact] = CLOSURE
+    shares[targets.stop] = STOP_CLOSURE
+    return targets.starts + shares[:, 0] * lengths, targets.starts + shares[:, 1] * lengths
+
+
+def _muscles(
+    targets: Targets, arrivals: Floats, departures: Floats, times: Floats, style: MouthStyle
+) -> Floats:
+    """Every unit but the contacts."""
+    shapes = targets.shapes.copy()
+    for units, gives in ((LIPS, targets.lips_give), (slice(JAW, JAW + 1), targets.jaw_gives)):
+        shapes[:, units] = blend_with_context(shapes[:, units], gives, targets.starts, targets.ends)
+    rests = _rests(targets)
+    key_times = np.r_[arrivals, departures, rests]
+    order = np.argsort(key_times, kind="stable")
+    key_times = key_times[order]
+    keys = np.vstack([shapes, shapes, np.zeros((len(rests), shapes.shape[1]))])[order]
+
+    def firm(sounds: Flags) -> Flags:
+        return np.r_[sounds, sounds, np.ones(len(rests), bool)][order]
+
+    values = np.zeros((len(times), shapes.shape[1]))
+    for unit in _MUSCLES:
+        wanted = keys[:, unit]
+        if unit in SMOOTHING_S:  # the tongue is quicker than any frame rate
+            pinned = firm(targets.contact & (unit == JAW))
+            wanted = limit_speed(wanted, key_times, pinned, style.quickness)
+        reach = SMOOTHING_S.get(unit, TONGUE_SMOOTHING_S) / max(style.quickness, 0.7)
+        values[:, unit] = _smooth(np.interp(times, key_times, wanted), reach)
+    return values
+
+
+def _rests(targets: Targets) -> Floats:
+    """The times of the rest keys. In a silence too short for them the mouth stays ready."""
+    settled, leaving = targets.ends + SETTLE_S, targets.starts - ONSET_S
+    room = settled[:-1] < leaving[1:]
+    return np.r_[leaving[0], settled[:-1][room], leaving[1:][room], settled[-1]]
+
+
+def _touch(
+    unit: int, targets: Targets, arrivals: Floats, departures: Floats, times: Floats
+) -> Floats:
+    """A contact holds for its sound, and is over by the time that the next is reached."""
+    touch = np.zeros(len(times))
+    before, after = np.r_[-np.inf, departures[:-1]], np.r_[arrivals[1:], np.inf]
+    for row in np.flatnonzero(targets.shapes[:, unit]):
+        begin = max(arrivals[row] - CLOSE_S, before[row])
+        end = min(departures[row] + RELEASE_S, after[row])
+        span = slice(*np.searchsorted(times, (begin, end)))
+        ramp = np.interp(times[span], (begin, arrivals[row], departures[row], end), (0, 1, 1, 0))
+        touch[span] = np.maximum(touch[span], targets.shapes[row, unit] * _ease(ramp))
+    return touch
+
+
+def _vocalise(sound: Vocalisation, times: Floats, style: MouthStyle, table: SoundTable) -> Floats:
+    vocal = table.vocalisations.get(sound.kind) or table.vocalisations["sigh"]
+    edges = (sound.start - ONSET_S / 2, sound.start + ONSET_S / 2, sound.end + SETTLE_S)
+    level = _ease(np.interp(times, edges[:2], (0, 1)))
+    level *= _ease(np.interp(times, (edges[2] - 2 * SETTLE_S, edges[2]), (1, 0)))
+    values = level[:, None] * as_vector(vocal.shape)
+    beat = np.sin(np.pi * vocal.pulse_hz * (times - sound.start)) ** 2
+    values[:, JAW] *= style.jaw * (1 - vocal.pulse * beat)
+    values[:, LIPS] *= style.lips
+    return np.minimum(values, 1.0)
+
+
+def _ease(share: Floats) -> Floats:
+    return share * share * (3 - 2 * share)
+
+
+def _smooth(values: Floats, reach_s: float) -> Floats:
+    window = np.hanning(2 * round(reach_s / STEP_S) + 1)
+    return np.convolve(values, window / window.sum(), "same")
