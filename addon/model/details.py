@@ -8,6 +8,8 @@ from .transcript import Utterance
 
 CAMERA = ""
 """The target of a character who has no one else to look at."""
+AHEAD = "(ahead)"
+"""The target of a character who takes no part."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Look:
     up: float = 0.0
     noise: int = 0
     """Seeds the small shifts that the eyes make while they rest there."""
+    cheat: float = 0.0
+    """The share of the way from there to the camera."""
 
     @property
     def averted(self) -> bool:
@@ -33,13 +37,29 @@ class Look:
 @dataclass(frozen=True)
 class HeadMove:
     degrees: float
+    """A negative tilt goes to the left, and a negative turn or shake to the right."""
     repetition: int = 1
 
 
 @dataclass(frozen=True)
 class Expression:
     units: Mapping[str, float]
-    """Each face unit's value at the peak."""
+    """Each face unit's value at the peak, for an amount of 1."""
+    amount: float = 1.0
+    ease: float = 0.0
+    """For a signal as short as a word: the muscles start this many seconds before it."""
+
+
+@dataclass(frozen=True)
+class Feeling:
+    """An emotion on the face. Passing expressions play on top of it."""
+
+    units: Mapping[str, float]
+    amount: float = 1.0
+    settles: float = 1.0
+    """The share of its peak that stays once the first flush is over."""
+    voice: float = 0.0
+    """How far it swells and ebbs with the character's own voice, 0 to 1."""
 
 
 @dataclass(frozen=True)
@@ -51,4 +71,4 @@ class Act:
     noise: int = 0
 
 
-Detail = Say | Look | HeadMove | Expression | Gesture | Act
+Detail = Say | Look | HeadMove | Expression | Feeling | Gesture | Act

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .dialogue import Dialogue
+from .manner import Chances, Eyeline
 from .speech_options import SpeechOptions
 from .transcript import VoiceNorm
 
@@ -31,6 +32,8 @@ class Part:
     bones: dict[str, str] = field(default_factory=dict)
     """Corrections to the mapping, by role; an empty name leaves the role unplayed."""
     shapes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    chances: Chances = field(default_factory=dict)
+    eyelines: tuple[Eyeline, ...] = ()
 
 
 @dataclass(frozen=True)
