@@ -1,5 +1,7 @@
 """How a character looks, listens and stands."""
 
+from msgspec import field
+
 from ..model.manner import Eyeline
 from ..presets import Record
 from .numbers import Amount, Positive, Share
@@ -29,7 +31,7 @@ class GazeStyle(Record, frozen=True):
 class FaceStyle(Record, frozen=True):
     amount: Amount = 1.0
     """Scales brows, smiles and other passing signs."""
-    mood: dict[str, Share] = {"joy": 0.12}  # noqa: RUF012
+    mood: dict[str, Share] = field(default_factory=lambda: {"joy": 0.12})
     """The face at rest, as strengths of emotions."""
     brows: Share = 0.5
     smiles: Share = 0.3
