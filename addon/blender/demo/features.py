@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...model.arrays import Floats
-from .parts import Part, join
+from .parts import Part, ease, join
 from .solids import around_front, ball, sheet, spline
 
 # The eye from the pupil outward: the angle from its axis in degrees, and its place in the paint.
@@ -44,5 +44,5 @@ def teeth_row(front: Floats, half_width: float, depth: float, height: float) -> 
         inward = np.cross((0, 0, 1), span) * 0.3
         tooth = ball((0, 0, 0), 1, rings=5, squareness=0.6)
         points = front + middle + tooth.points @ np.array([span * 0.56, inward, (0, 0, height / 2)])
-        teeth.append(Part(points, tooth.faces, 1 - 0.8 * (points[:, 1] - front[1]) / depth))
+        teeth.append(Part(points, tooth.faces, ease(points[:, 1] - front[1], 0.6 * depth, -0.003)))
     return join(teeth)

@@ -82,7 +82,8 @@ def _hug_neck(body: Body, suit: Part) -> Part:
 
 
 def _kinks(ring: Floats) -> Floats:
-    return (2 * ring - np.roll(ring, 1, axis=0) - np.roll(ring, -1, axis=0)) / 4
+    kinks: Floats = (2 * ring - np.roll(ring, 1, axis=0) - np.roll(ring, -1, axis=0)) / 4
+    return kinks
 
 
 def _smooth_ring(vectors: Floats) -> Floats:

@@ -9,13 +9,14 @@ import bpy
 from bpy.types import Material, Node, Scene
 from mathutils import Euler
 
+from .flat import shade_by_facing
 from .probe import workbench_works
 
 BACKDROP = (0.52, 0.6, 0.68)
 # A warm key, a cool fill, a rim and a bounce: Blender's own studio lights are dim and grey.
 STUDIO_LIGHTS = Path(__file__).with_name("byplay_preview.sl")
 DEFAULT_ROUGHNESS, PREVIEW_ROUGHNESS = 0.4, 0.65
-CYCLES_SAMPLES = 6
+CYCLES_SAMPLES = 2
 SUN_STRENGTH = 2.5
 
 
@@ -61,10 +62,12 @@ def _use_workbench(stage: Scene, undo: ExitStack) -> None:
     shading.studio_light, shading.use_world_space_lighting = lights.name, False
     shading.show_shadows = shading.show_cavity = shading.show_xray = False
     shading.show_object_outline = shading.use_dof = False
-    used = {slot.material for ob in stage.objects for slot in ob.material_slots}
-    for material in used:
-        if material is not None:
-            _show_base_colour(material, undo)
+    for material in _materials(stage):
+        _show_base_colour(material, undo)
+
+
+def _materials(stage: Scene) -> set[Material]:
+    return {slot.material for ob in stage.objects for slot in ob.material_slots if slot.material}
 
 
 def _show_base_colour(material: Material, undo: ExitStack) -> None:
@@ -104,7 +107,10 @@ def _use_cycles(stage: Scene, undo: ExitStack) -> None:
     stage.render.engine = "CYCLES"  # type: ignore[assignment]
     cycles: Any = stage.cycles
     cycles.device, cycles.samples, cycles.use_denoising = "CPU", CYCLES_SAMPLES, False
-    cycles.max_bounces = 1
+    cycles.max_bounces, cycles.use_adaptive_sampling, cycles.filter_width = 0, False, 1.0
+    for material in _materials(stage):
+        shade_by_facing(material, undo)
+    # Surfaces with no Principled shader still need a lamp.
     if any(ob.type == "LIGHT" and not ob.hide_render for ob in stage.objects):
         return
     light: Any = bpy.data.lights.new("Preview", "SUN")

@@ -13,10 +13,10 @@ UP = np.array([0.0, 0.0, 1.0])
 NORMAL_SPREAD = 0.36
 HEADROOM = 0.05
 # How far below the crown a shot reaches: to hanging hands, and to gesturing ones.
-WIDE_DROP, CLOSE_DROP = 0.62, 0.43
+WIDE_DROP, CLOSE_DROP = 0.65, 0.48
 ELBOW_ROOM = 0.3
 # Where the camera stands from the listener's head, so that it only edges the frame.
-BEHIND_SHOULDER, BESIDE_SHOULDER = 0.55, 0.5
+BEHIND_SHOULDER, BESIDE_SHOULDER = 0.75, 0.66
 # Beyond this gap a listener's shoulder would fill a long lens, so the speaker is shown alone.
 FARTHEST_SHOULDER = 1.6
 BODY_RADIUS = 0.14
@@ -141,7 +141,7 @@ def _speaker_view(
             offset = line / gap * BEHIND_SHOULDER + side * BESIDE_SHOULDER
             position = listener.face + offset * max(listener.height, speaker.height)
             position[2] = speaker.face[2] - HEADROOM * speaker.height
-            target -= side * half_width * 0.38
+            target -= side * half_width * 0.33
             name = f"{turn.speaker} past {partner}"
     if any(_blocks(one, position, speaker.face) for one in others.values()):
         return wide

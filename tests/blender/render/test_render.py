@@ -112,8 +112,11 @@ from byplay.addon.blender.demo import build_simple_character
 from byplay.addon.blender.render import probe, render
 bpy.ops.wm.read_factory_settings(use_empty=True)
 build_simple_character("Ann")
+trees = [material.node_tree for material in bpy.data.materials]
+before = [(tree.nodes[:], tree.get_output_node("CYCLES")) for tree in trees]
 render(bpy.context.scene, pathlib.Path(sys.argv[1]), size=(64, 36), frames=(1, 1))
 assert not probe.workbench_works()
+assert before == [(tree.nodes[:], tree.get_output_node("CYCLES")) for tree in trees]
 """
     subprocess.run([sys.executable, "-c", code, tmp_path / "one.png"], check=True, cwd=tmp_path)
     red, green, _ = pixels(tmp_path / "one.png")[18, 32]
