@@ -101,7 +101,7 @@ def move_to(control: Control, wanted: Sequence[float] | Floats, tolerance: float
     offset = np.asarray(wanted, float) - now
     if channel.kind != "value":
         turn = _rotation(channel, now).inverted() @ _rotation(channel, np.asarray(wanted, float))
-        offset = np.array((turn if turn.w >= 0 else -turn).to_exponential_map())
+        offset = np.array((turn if turn.w >= 0 else turn * -1.0).to_exponential_map())
     elif _is_scale(control):
         offset = offset / np.where(now == 0, 1.0, now)  # Combine multiplies scales
     return Move(channel, tuple(offset.tolist()))

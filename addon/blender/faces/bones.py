@@ -120,7 +120,7 @@ class BoneFace:
         if (name, attribute) not in self._axes:
             channel = channel_of(bone_control(self._armature.name, name, attribute))
             rest = self._matrix(name)
-            size = np.linalg.norm(rest[:3, 0])
+            size = float(np.linalg.norm(rest[:3, 0]))
             step = 0.02 * self._width / size if attribute == "location" else TRIAL_TURN
             columns = []
             for axis in np.eye(3).tolist():

@@ -13,7 +13,10 @@ from .sources import Source
 
 WIDE = 0.3  # a pose with this much jaw is sized by its opening
 SHUT_TRIAL = 0.25  # closing shapes are sized to undo an open jaw, so they are tried gently
-BONE_LIMIT = 1.3  # bones have no slider to stop them
+GREATEST_GAIN = 2.5  # on lips that draw back too little from the teeth
+BITE_GAP = 0.016  # face widths of upper teeth that show on f and v
+GREATEST_LIFT = 0.5  # of the upper lip's travel
+BONE_LIMIT = 2.5  # bones have no slider to stop them
 # Units that can part the lips. They are taken to do so where no lips can be found to measure.
 PARTING_UNITS = ("au9", "au10", "au12", "au15", "au16", "au18", "au20", "au25", "au26")
 GUESSED_GAP = 0.03
@@ -36,7 +39,7 @@ class Player:
             distinct = {move.channel.control: move for trial in trials for move in trial.moves}
             moves += scaled(distinct.values(), weight)
             limits += [trial.limit / abs(weight) for trial in trials if weight]
-        for role, nudge in recipe.move.items() if self.bones else ():
+        for role, nudge in recipe.move.items():
             moves += self.bones.moves(role, nudge) if self.bones else ()
         makes = dict(recipe.makes) or dict.fromkeys(recipe.units, 1.0)
         return Pose(tuple(moves), makes, min(limits, default=BONE_LIMIT)) if moves else None
@@ -59,18 +62,33 @@ class Gauge:
         return (self.gap(scaled(pose.moves, weight)) - self.gap()) / weight
 
     def speech(self, pose: Pose) -> Pose:
-        """A jaw that opens wider than speech needs is used in part; a weak one as it was made."""
+        """A shape that opens wider than speech needs is used in part; a weak one as it was made."""
         if self.probe is None:
-            gap = opening(pose.makes)
-            return replace(pose, gap=gap)
+            return replace(pose, gap=opening(pose.makes))
         gap = self.change(pose)
-        excess = (gap + self.gap()) / opening(pose.makes) if pose.makes.get("jaw", 0) >= WIDE else 1
-        if excess > 1:
-            makes = dict(pose.makes)
+        if set(pose.makes) == {"teeth"} and gap > 0:
+            gain = min(opening(pose.makes) / gap, GREATEST_GAIN, pose.limit)
+            pose = replace(pose, moves=scaled(pose.moves, gain), limit=max(pose.limit / gain, 1.0))
+            gap = self.change(pose)
+        meant = opening(pose.makes)
+        excess = (gap + self.gap()) / meant if meant and "bite" not in pose.makes else 1.0
+        if excess > 1 and pose.makes.get("jaw", 0.0) >= WIDE:
             # Rounding is as the artist made it; the extra opening is all jaw.
-            makes["jaw"] += (excess - 1) * opening(pose.makes) / opening({"jaw": 1.0})
-            pose = replace(pose, makes=makes)
+            jaw = pose.makes["jaw"] + (excess - 1) * meant / opening({"jaw": 1.0})
+            pose = replace(pose, makes=pose.makes | {"jaw": jaw})
+        elif excess > 1:
+            pose = replace(pose, makes={unit: excess * size for unit, size in pose.makes.items()})
         return replace(pose, gap=gap)
+
+    def bite(self, pose: Pose, lip_raisers: Sequence[Pose]) -> Pose:
+        """Lift the upper lip until the teeth show; without them an f looks like an m."""
+        lift = Pose(tuple(move for raiser in lip_raisers for move in raiser.moves), {})
+        short = BITE_GAP - self.gap(pose.moves)
+        if short <= 0 or (gained := self.change(lift)) <= PARTING:
+            return pose
+        most = GREATEST_LIFT * min(raiser.limit for raiser in lip_raisers)
+        moves = pose.moves + scaled(lift.moves, min(short / gained, most))
+        return replace(pose, moves=moves, limit=min(pose.limit, 1.0))
 
     def feature(self, pose: Pose) -> Pose:
         if not any(unit.partition(".")[0] in PARTING_UNITS for unit in pose.makes):

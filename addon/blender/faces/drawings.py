@@ -56,7 +56,7 @@ def setting(text: str, parts: Sequence[bpy.types.Object]) -> Source | None:
 def _choice(label: str, names: tuple[str, ...], control: Control, value: list[float]) -> Source:
     fault = "has a driver" if driver_of(control) is not None else ""
     moves = () if fault else (move_to(control, value),)
-    return Source(label, label, names, partial(Trial, moves, fault=fault), off=(), context="mouth")
+    return Source(label, label, names, partial(Trial, moves, fault=fault), off=())
 
 
 def _shown(label: str, name: str, hiders: Sequence[Control], context: Sequence[str]) -> Source:

@@ -61,7 +61,7 @@ def find_face(root: bpy.types.Object, overrides: Overrides | None = None) -> Fac
 
 
 def lip_probe(root: bpy.types.Object, rig: FaceRig) -> LipProbe | None:
-    """Where a character's lips are, for `lip_gap`. None for a drawn mouth, or skin that never parts."""
+    """Where the lips are, for `lip_gap`. None for a drawn mouth, or skin that never parts."""
     parts = parts_of(root)
     with unperformed(parts):
         return _find_lips(parts, rig.speech)
@@ -105,6 +105,9 @@ def _speech(
     if not poses:
         return FaceRig(name, mouths=_drawings(family.speech, cast)), Gauge(None)
     gauge = Gauge(_find_lips(parts, poses))
+    raisers = [recipe for recipe in family.features if recipe.units in (("au10.L",), ("au10.R",))]
+    lifts = list(filter(None, map(player.pose, raisers)))
+    poses = [gauge.bite(pose, lifts) if "bite" in pose.makes else pose for pose in poses]
     poses = [gauge.speech(pose) for pose in poses]
     speech = [pose for pose in poses if "press" not in pose.makes or pose.gap < SEALING_GAP]
     notes = ["The shape for p, b and m parts the lips, so it is not used."] * (speech != poses)

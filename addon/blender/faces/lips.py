@@ -180,7 +180,9 @@ def _up(shifts: Floats, side: Floats) -> Floats:
 
 
 def _along(points: Floats, edges: Ints, shares: Floats) -> Floats:
-    return points[edges[:, 0]] + shares[:, None] * (points[edges[:, 1]] - points[edges[:, 0]])
+    return np.asarray(
+        points[edges[:, 0]] + shares[:, None] * (points[edges[:, 1]] - points[edges[:, 0]])
+    )
 
 
 def _unit(vector: Floats) -> Floats:

@@ -44,7 +44,7 @@ class Source:
     off: tuple[Move, ...] | None = None
     """For a drawing, which is on or off and never between: the moves that put it away."""
     context: str = ""
-    """The names of the groups that a drawing is in, which may tell its mood or that it is a mouth."""
+    """The names of the groups that a drawing is in, which may tell its mood."""
 
 
 def blended_sources(parts: Sequence[bpy.types.Object]) -> list[Source]:
@@ -55,6 +55,7 @@ def blended_sources(parts: Sequence[bpy.types.Object]) -> list[Source]:
 def custom_properties(parts: Sequence[bpy.types.Object]) -> Iterator[tuple[Control, str, Any]]:
     """The numbers on objects, their data and their bones, with their names and settings."""
     for part in parts:
+        places: list[tuple[Any, Owner, str]]
         places = [(part, Owner(part.name), ""), (part.data, Owner(part.name, "data"), "")]
         for bone in part.pose.bones if part.pose else ():
             places.append((bone, Owner(part.name), f"pose.bones[{quoted(bone.name)}]"))

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import bpy
-
 PROPERTY = "byplay_vrm"
 
 
@@ -20,7 +18,7 @@ class VrmNames:
     """Each preset's objects, shape keys and weights."""
 
 
-def vrm_names(parts: Sequence[bpy.types.Object]) -> VrmNames:
+def vrm_names(parts: Sequence[Any]) -> VrmNames:
     """Empty for a character that is no VRM, or whose JSON is damaged."""
     text = next((part[PROPERTY] for part in parts if PROPERTY in part), None)
     try:

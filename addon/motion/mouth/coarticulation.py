@@ -28,7 +28,7 @@ def blend_with_context(shapes: Floats, gives: Floats, starts: Floats, ends: Floa
             if not near.any():
                 break
             source = np.where(near & (source == own) & (gives[other] < gives), other, source)
-    return shapes + gives[:, None] * (shapes[source] - shapes)
+    return np.asarray(shapes + gives[:, None] * (shapes[source] - shapes))
 
 
 def limit_speed(values: Floats, times: Floats, firm: Flags, quickness: float = 1.0) -> Floats:

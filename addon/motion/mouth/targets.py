@@ -32,7 +32,7 @@ class Targets:
 
     @property
     def contact(self) -> Flags:
-        return (self.shapes[:, PRESS] == 1) | (self.shapes[:, BITE] == 1)
+        return np.asarray((self.shapes[:, PRESS] == 1) | (self.shapes[:, BITE] == 1))
 
 
 def line_targets(utterance: Utterance, style: MouthStyle, table: SoundTable) -> Targets:

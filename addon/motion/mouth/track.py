@@ -93,7 +93,7 @@ def _muscles(
     keys = np.vstack([shapes, shapes, np.zeros((len(rests), shapes.shape[1]))])[order]
 
     def firm(sounds: Flags) -> Flags:
-        return np.r_[sounds, sounds, np.ones(len(rests), bool)][order]
+        return np.asarray(np.r_[sounds, sounds, np.ones(len(rests), bool)][order])
 
     values = np.zeros((len(times), shapes.shape[1]))
     for unit in _MUSCLES:
@@ -110,7 +110,7 @@ def _rests(targets: Targets) -> Floats:
     """The times of the rest keys. In a silence too short for them the mouth stays ready."""
     settled, leaving = targets.ends + SETTLE_S, targets.starts - ONSET_S
     room = settled[:-1] < leaving[1:]
-    return np.r_[leaving[0], settled[:-1][room], leaving[1:][room], settled[-1]]
+    return np.asarray(np.r_[leaving[0], settled[:-1][room], leaving[1:][room], settled[-1]])
 
 
 def _touch(
@@ -141,7 +141,7 @@ def _vocalise(sound: Vocalisation, times: Floats, style: MouthStyle, table: Soun
 
 
 def _ease(share: Floats) -> Floats:
-    return share * share * (3 - 2 * share)
+    return np.asarray(share * share * (3 - 2 * share))
 
 
 def _smooth(values: Floats, reach_s: float) -> Floats:

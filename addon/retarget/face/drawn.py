@@ -1,6 +1,7 @@
 """Stepped signals for mouths and eyes that are drawings, sprites or numbered frames."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -75,7 +76,7 @@ def _on_changes(felt: Ints, shapes: Ints, exposure: Exposure, fps: float) -> Int
         allowed[first + hold : max(last - hold + 1, 0)] = True
     allowed &= (np.arange(len(shapes)) + exposure.first_frame) % exposure.step == 0
     allowed[[first for first, _ in _runs(shapes)]] = True
-    return felt[np.maximum.accumulate(np.where(allowed, np.arange(len(shapes)), 0))]
+    return np.asarray(felt[np.maximum.accumulate(np.where(allowed, np.arange(len(shapes)), 0))])
 
 
 def _eyes(drawings: Sequence[Drawing], blink: Floats, exposure: Exposure) -> Ints:
@@ -88,7 +89,7 @@ def _eyes(drawings: Sequence[Drawing], blink: Floats, exposure: Exposure) -> Int
 
 def _runs(values: Ints) -> list[tuple[int, int]]:
     edges = [0, *(np.flatnonzero(np.diff(values)) + 1).tolist(), len(values)]
-    return [(first, last) for first, last in zip(edges, edges[1:], strict=False) if last > first]
+    return [(first, last) for first, last in pairwise(edges) if last > first]
 
 
 def _switch(drawings: Sequence[Drawing], chosen: Ints) -> list[Signal]:

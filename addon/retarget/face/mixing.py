@@ -75,4 +75,4 @@ def _limit(pose: Pose, rig: FaceRig, wanted: Floats) -> Floats:
     only_corners = opening(pose.makes) == 0
     if only_corners and (pose.gap < PARTING or rig.shut is not None):
         return np.full(len(wanted), pose.limit)
-    return pose.limit * (1 - press - bite).clip(0.0)
+    return np.asarray(pose.limit * (1 - press - bite).clip(0.0))

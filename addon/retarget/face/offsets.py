@@ -14,7 +14,7 @@ def layer_values(channel: Channel, offsets: Floats) -> Floats:
         return _quaternions(offsets)
     if channel.kind == "axis_angle":
         offsets = _axis_angles(channel.base, offsets) - channel.base
-    return offsets + np.array(channel.identity)
+    return np.asarray(offsets + np.array(channel.identity))
 
 
 def _quaternions(turns: Floats) -> Floats:
@@ -32,4 +32,4 @@ def _axis_angles(base: tuple[float, ...], turns: Floats) -> Floats:
     usual = vector[length.argmax()] / max(float(length.max()), _TINY)
     axes = np.where(length > 1e-6, vector / np.maximum(length, _TINY), usual)
     signs = np.where(axes @ usual < 0, -1.0, 1.0)[:, None]
-    return signs * np.column_stack([2 * np.arctan2(length[:, 0], scalar), axes])
+    return np.asarray(signs * np.column_stack([2 * np.arctan2(length[:, 0], scalar), axes]))
