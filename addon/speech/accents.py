@@ -17,10 +17,12 @@ TRUST_IN_A_RECORDING, TRUST_IN_A_SYNTHETIC_VOICE = 0.55, 0.1
 # Prominence, on the scale of `Accent.strength`.
 _FUNCTION, _LIGHT, _CONTENT, _POINTED = 0.0, 0.25, 0.45, 0.57
 _PER_SYLLABLE, _NAME_OR_NUMBER, _ALREADY_SAID = 0.03, 0.06, -0.15
-_NUCLEUS, _EXCLAIMED, _SHOUTED = 0.2, 0.12, 0.4
+_OPENER, _NUCLEUS, _EXCLAIMED, _SHOUTED = 0.07, 0.2, 0.12, 0.4
 _WEAKEST, _UNMISSABLE, _STRONGEST_UNMARKED = 0.22, 0.8, 0.9
 _CLASH_S = 0.3
 """Of two stresses closer than this, speakers drop the weaker."""
+_LONELY_S = 0.9
+"""A word this far from every accent takes one too, or slow speech would go slack."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,9 @@ def _expected_prominence(
         span = range(phrase.first_word, phrase.last_word + 1)
         bar = min(max(scores[i] for i in span), _CONTENT)
         nucleus = max(i for i in span if scores[i] >= bar)
+        # Its first weighty word sets the rhythm going, and outranks those in the middle.
+        opener = min(i for i in span if scores[i] >= bar)
+        scores[opener] += _OPENER * (opener != nucleus)
         mark = timing.marks[phrase.last_word]
         if said[nucleus] not in language.hesitations:
             closes = mark in (".", "?", "!") or phrase.last_word == len(scores) - 1
@@ -131,17 +136,17 @@ def _heard_prominence(
                 np.log2((vowel.end - vowel.start) / 0.1),
             )
         )
-    return list(map(float, np.clip(cues, -1.0, 1.0) @ (0.3, 0.22, 0.15)))
+    return list(map(float, np.clip(cues, -1.0, (1.5, 2.0, 1.0)) @ (0.3, 0.22, 0.15)))
 
 
 def _chosen(scores: dict[int, float], syllables: Sequence[_Syllable]) -> list[int]:
     wanted = max(1, int(len(scores) / WORDS_PER_ACCENT + 0.7))
     chosen: list[int] = []
     for i in sorted(scores, key=lambda i: (-scores[i], -i)):
-        gaps = (abs(syllables[i].vowel.start - syllables[j].vowel.start) for j in chosen)
-        clear = all(gap >= _CLASH_S for gap in gaps)
-        room = len(chosen) < wanted or scores[i] >= _UNMISSABLE
-        if scores[i] == 1.0 or (clear and room and scores[i] >= _WEAKEST):
+        starts = (syllables[j].vowel.start for j in chosen)
+        gap = min((abs(syllables[i].vowel.start - start) for start in starts), default=np.inf)
+        room = len(chosen) < wanted or scores[i] >= _UNMISSABLE or gap > _LONELY_S
+        if scores[i] == 1.0 or (gap >= _CLASH_S and room and scores[i] >= _WEAKEST):
             chosen.append(i)
     return sorted(chosen)
 

@@ -25,6 +25,8 @@ WINDOW_FRAMES, UNSETTLED_FRAMES = 2400, 250
 PHONES_AHEAD = 500
 """More than the fastest speaker fits in a window, so that a cut of some lines is also in view."""
 FAR_AHEAD = 5000
+"""About seven minutes of text, searched when the words in view turn out not to be spoken."""
+_LOST_FRAMES = 100
 NATIVE_TOLERANCE, FOREIGN_TOLERANCE = 4.0, 6.0
 """Nats a frame by which the text may fit worse than the best phone before it is doubted."""
 _MISFIT_FLOOR = -25.0
@@ -144,7 +146,7 @@ def _likely_edge(scores: Matrix, columns: Ints, before: Step, after: Step) -> fl
 def _lost(pieces: Sequence[_Piece]) -> bool:
     """Whether the speech is mostly other than the words in view."""
     unplaced = sum(piece.end - piece.start for piece in pieces if piece.label.ad_lib)
-    return unplaced > max(500, sum(p.end - p.start for p in pieces if p.label.sound))
+    return unplaced > max(_LOST_FRAMES, sum(p.end - p.start for p in pieces if p.label.sound))
 
 
 def _settled(pieces: list[_Piece], window: slice) -> tuple[list[_Piece], int]:

@@ -13,7 +13,7 @@ WIDEST_POLE_HZ = 400
 _LOWEST_FORMANT_HZ = 200
 _FFT = 640
 
-VOWELS = {"a": (730, 1250), "e": (500, 1850), "i": (300, 2250), "o": (500, 900), "u": (320, 850)}
+VOWELS = {"a": (720, 1350), "e": (540, 1800), "i": (350, 2200), "o": (520, 950), "u": (350, 1000)}
 """The first two formants of a man's five vowels, in Hz."""
 _SPREAD = (0.22, 0.2)
 """How far each formant of one vowel strays, as a logarithm."""

@@ -1,5 +1,6 @@
 """Measures a stretch of a recording once, and tells voice from room noise and music."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +42,13 @@ class Listening:
     def frame(self, time: float) -> int:
         """The frame that starts nearest to a time."""
         return min(max(0, int((time - self.start) / CONTOUR_STEP_S + 1)), len(self.speech))
+
+    def during(self, spans: Iterable[tuple[float, float]]) -> Flags:
+        """The frames between any of these starts and ends."""
+        inside = np.zeros(len(self.speech), bool)
+        for start, end in spans:
+            inside[self.frame(start) : self.frame(end)] = True
+        return inside
 
     def samples_in(self, first: int, stop: int) -> Samples:
         """The sound of a run of frames."""

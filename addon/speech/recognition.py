@@ -38,5 +38,8 @@ def _by_pocketsphinx(heard: Listening, first: int, stop: int) -> list[str]:
 def _decoder() -> Any:
     import pocketsphinx
 
-    # One pass over fewer candidates is twice as quick, and hears as many words.
-    return pocketsphinx.Decoder(loglevel="FATAL", fwdflat=False, maxhmmpf=5000)
+    # One pass over fewer candidates is twice as quick, and hears as many words. The language model
+    # weighs less than usual: lips need words that sound right more than a likely sentence.
+    return pocketsphinx.Decoder(
+        loglevel="FATAL", fwdflat=False, maxhmmpf=5000, lw=5.0, bestpathlw=5.5
+    )

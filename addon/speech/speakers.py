@@ -5,21 +5,23 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..model.arrays import Floats, Ints
+from ..model.arrays import Flags, Floats, Ints
 from ..model.speech_options import SpeakerTurn
 from ..model.transcript import CONTOUR_STEP_S, Word
-from . import cepstra, contours
+from . import cepstra
 from .audio import RATE, Recording
 
 _CHANNELS_APART_DB = 6.0
 """The least difference in balance between two people who each have a side."""
 _SEGMENT_S = 1.2
-_BANDS_KEPT = 20
+_CEPSTRA = 20
 _CHANGE_IN_A_PAUSE, _CHANGE_IN_MID_FLOW = 2.0, 12.0
 """What a change of speaker costs, in nats."""
 _FRAME_WORTH = 0.15
 """Frames of one word are far from independent."""
-_ROUNDS = 4
+_PRIOR_FRAMES = 100
+"""A voice is taken to vary as all voices do, until about this much of it has been heard."""
+_STARTS, _ROUNDS = 16, 4
 
 
 def by_turns(words: Sequence[Word], turns: Sequence[SpeakerTurn]) -> list[str]:
@@ -50,20 +52,20 @@ def _by_channel(
     parts = (recording.channels[round(w.start * RATE) : round(w.end * RATE)] for w in words)
     power = np.array([(part**2).sum(axis=0) for part in parts]) + 1e-12
     balance = np.clip(10 * np.log10(power[:, :1] / power[:, 1:]), -20, 20)
-    labels = _clusters(balance, count)
+    labels = _clusterings(balance, count)[0]
     if len(set(labels)) < count:
         return None
     centres = np.array([np.median(balance[labels == label]) for label in range(count)])
     if np.diff(np.sort(centres)).min() < _CHANNELS_APART_DB:
         return None
-    return _smoothest(-np.abs(balance - centres), change_costs / 2)
+    return _smoothest(-np.abs(balance - centres), change_costs / 2)[0]
 
 
 def _by_voice(
     words: Sequence[Word], recording: Recording, count: int, change_costs: Floats
 ) -> Ints:
-    """Cluster stretches of speech by timbre and pitch, then refine who has each word."""
-    frames = _voice_frames(words, recording)
+    """Cluster stretches by timbre in several ways, refine each, and keep the likeliest."""
+    frames = _timbres(words, recording)
     segment_of = _segments(words)
     sizes = np.array([len(own) for own in frames])
     sums = np.array([own.sum(axis=0) for own in frames])
@@ -73,32 +75,40 @@ def _by_voice(
     within = np.concatenate([own - means[at] for own, at in zip(frames, segment_of, strict=True)])
     spread = within.T @ within / len(within) + 1e-3 * np.eye(within.shape[1])
     whiten = np.linalg.inv(np.linalg.cholesky(spread)).T
-    labels = _clusters(means @ whiten, count)[segment_of]
-    for _ in range(_ROUNDS):
-        present = np.unique(labels)
-        centres = np.array([sums[labels == n].sum(0) / sizes[labels == n].sum() for n in present])
-        offsets = ((sums / sizes[:, None])[:, None] - centres) @ whiten
-        fits = -0.5 * _FRAME_WORTH * sizes[:, None] * (offsets**2).sum(axis=2)
-        labels = _smoothest(fits, change_costs)
-    return labels
+    extended = (np.column_stack([own @ whiten, np.ones(len(own))]) for own in frames)
+    moments = np.array([own.T @ own for own in extended], float)
+    refined = []
+    for clusters in _clusterings(means @ whiten, count):
+        labels = clusters[segment_of]
+        for _ in range(_ROUNDS):
+            fits = [_fit(moments, labels == label) for label in np.unique(labels)]
+            labels, likelihood = _smoothest(_FRAME_WORTH * np.transpose(fits), change_costs)
+        refined.append((len(set(labels)), likelihood, labels))
+    return max(refined, key=lambda found: found[:2])[2]
 
 
-def _voice_frames(words: Sequence[Word], recording: Recording) -> list[Floats]:
-    """For each word, the timbre and pitch of its louder frames."""
-    samples = recording.mono()
-    power, pitch = np.log(cepstra.mel_power(samples)), contours.pitch_hz(samples)
-    voiced = np.flatnonzero(pitch)
-    steps = np.arange(len(pitch))
-    tune = np.interp(steps, voiced, np.log(pitch[voiced])) if len(voiced) else np.zeros(len(pitch))
+def _fit(moments: Floats, own: Flags) -> Floats:
+    """Each word's log likelihood under one Gaussian fitted to some of the words."""
+    total = moments[own].sum(axis=0)
+    frames, mean = total[-1, -1], total[-1, :-1] / total[-1, -1]
+    scatter = total[:-1, :-1] - frames * np.outer(mean, mean)
+    spread = (scatter + _PRIOR_FRAMES * np.eye(len(mean))) / (frames + _PRIOR_FRAMES)
+    centring = np.column_stack([np.eye(len(mean)), -mean])
+    distances = np.einsum("wij,ij->w", moments, centring.T @ np.linalg.solve(spread, centring))
+    fits: Floats = -0.5 * (distances + moments[:, -1, -1] * np.linalg.slogdet(spread)[1])
+    return fits
+
+
+def _timbres(words: Sequence[Word], recording: Recording) -> list[Floats]:
+    """The cepstra of each word's louder frames. Pitch is left out: it follows mood too much."""
+    power = np.log(cepstra.mel_power(recording.mono()))
     bands = np.arange(power.shape[1]) + 0.5
-    cosines = np.cos(np.pi * np.outer(bands, np.arange(_BANDS_KEPT)) / len(bands))
+    cosines = np.cos(np.pi * np.outer(bands, np.arange(_CEPSTRA)) / len(bands))
     frames = []
     for word in words:
         first = min(int(word.start / CONTOUR_STEP_S), len(power) - 1)
-        own = slice(first, max(first + 1, int(word.end / CONTOUR_STEP_S)))
-        timbre = power[own] @ cosines
-        loud = timbre[:, 0] >= np.percentile(timbre[:, 0], 30)
-        frames.append(np.column_stack([timbre[:, 1:], tune[own]])[loud])
+        timbre = power[first : max(first + 1, int(word.end / CONTOUR_STEP_S))] @ cosines
+        frames.append(timbre[timbre[:, 0] >= np.percentile(timbre[:, 0], 30), 1:])
     return frames
 
 
@@ -112,10 +122,10 @@ def _segments(words: Sequence[Word]) -> Ints:
     return np.array(numbers)
 
 
-def _clusters(points: Floats, count: int) -> Ints:
-    """The tightest k-means from starts that are spread evenly through the points."""
-    best: tuple[float, Ints] = (np.inf, np.zeros(len(points), np.int64))
-    for seed in np.unique(np.linspace(0, len(points) - 1, 16).astype(int)):
+def _clusterings(points: Floats, count: int) -> list[Ints]:
+    """K-means from starts that are spread evenly through the points, the tightest first."""
+    found = {}
+    for seed in np.unique(np.linspace(0, len(points) - 1, _STARTS).astype(int)):
         centres = points[[seed]]
         while len(centres) < count:
             far = np.argsort(_distances(points, centres).min(axis=1))
@@ -124,9 +134,8 @@ def _clusters(points: Floats, count: int) -> Ints:
             labels = _distances(points, centres).argmin(axis=1)
             for label in np.unique(labels):
                 centres[label] = points[labels == label].mean(axis=0)
-        scatter = float(_distances(points, centres).min(axis=1).sum())
-        best = (scatter, labels) if scatter < best[0] else best
-    return best[1]
+        found[float(_distances(points, centres).min(axis=1).sum())] = labels
+    return [found[scatter] for scatter in sorted(found)]
 
 
 def _distances(points: Floats, centres: Floats) -> Floats:
@@ -134,8 +143,8 @@ def _distances(points: Floats, centres: Floats) -> Floats:
     return squared
 
 
-def _smoothest(fits: Floats, change_costs: Floats) -> Ints:
-    """The best speaker for each word, given that a change of speaker has a cost."""
+def _smoothest(fits: Floats, change_costs: Floats) -> tuple[Ints, float]:
+    """The best speaker for each word, given that a change has a cost, and the total fit."""
     totals = [fits[0]]
     for fit, cost in zip(fits[1:], change_costs, strict=True):
         totals.append(fit + np.maximum(totals[-1], totals[-1].max() - cost))
@@ -143,4 +152,4 @@ def _smoothest(fits: Floats, change_costs: Floats) -> Ints:
     for total, cost in zip(totals[-2::-1], change_costs[::-1], strict=True):
         stays = total[labels[-1]] >= total.max() - cost
         labels.append(labels[-1] if stays else int(total.argmax()))
-    return np.array(labels[::-1])
+    return np.array(labels[::-1]), float(totals[-1].max())

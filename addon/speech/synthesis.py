@@ -15,9 +15,12 @@ from .sounds import Pronunciation, Sound, espeak_codes, from_ipa, pair_up
 from .tokens import Token
 from .voices import Voice
 
-SLOWEST_WPM, FASTEST_WPM = 135, 205
+SLOWEST_WPM, FASTEST_WPM = 135, 200
 """A line outside these is voiced again, which keeps it well inside 120-220 words a minute."""
-_FEWEST_WORDS_FOR_A_RATE = 4
+_NEAR_ENOUGH = 0.05
+_NOMINAL_RATES = (90, 220)
+"""Beyond these, espeak-ng drawls or gabbles."""
+_FEWEST_WORDS_FOR_A_RATE = 3
 _PITCH_RANGE = 70
 """Wider than espeak-ng's 50, which drones."""
 _LEAD_S, _TAIL_S = 0.08, 0.1
@@ -41,11 +44,16 @@ def voice_words(
 ) -> tuple[Wave, int, list[Phone]]:
     """The samples, their rate, and phones whose `word` is an index in `tokens`."""
     wave, rate, phones = _voice_at(voice.rate, tokens, sounds, emphasis, language, voice)
-    if len(tokens) >= _FEWEST_WORDS_FOR_A_RATE and phones:
+    nominal = voice.rate
+    # Other languages' words have other lengths, and so other rates.
+    for _ in range(
+        2 if len(tokens) >= _FEWEST_WORDS_FOR_A_RATE and phones and language.english else 0
+    ):
         pace = 60 * len(tokens) / (phones[-1].end - phones[0].start)
-        change = float(np.clip(np.clip(pace, SLOWEST_WPM, FASTEST_WPM) / pace, 0.7, 1.3))
-        if change != 1.0 and language.english:  # other languages' words have other lengths
-            return _voice_at(round(voice.rate * change), tokens, sounds, emphasis, language, voice)
+        change = np.clip(pace, SLOWEST_WPM, FASTEST_WPM) / pace
+        if abs(change - 1) > _NEAR_ENOUGH:
+            nominal = round(float(np.clip(nominal * change, *_NOMINAL_RATES)))
+            wave, rate, phones = _voice_at(nominal, tokens, sounds, emphasis, language, voice)
     return wave, rate, phones
 
 

@@ -16,16 +16,15 @@ from .doubts import doubt_about
 from .languages import find_language
 from .listening import Listening, runs
 from .sound_only import as_words, sound_phones
+from .spans import PAUSE_FRAMES, SHORTEST_FRAMES, Span, in_proportion, speech_spans
 from .timing import Script, Timing, timing_of
 from .tokens import Token
-from .unscripted import short_spans, unscripted
+from .unscripted import unscripted
 
-_MOSTLY_SPOKEN = 0.7
+_MOSTLY = 0.7
 _CHANCE_MATCH_PHONES = 10
-"""In a line that was mostly not spoken, a shorter run of its words is a likeness by chance."""
-_POOR_FIT = -4.0
+"""A shorter run of words can be found in almost any speech."""
 # In frames.
-_SHORTEST_SPEECH, _PAUSE, _MARGIN = 10, 30, 12
 _LAUGH_GAP, _APART_FROM_WORDS, _TAG_REACH = 15, 4, 300
 
 
@@ -55,8 +54,11 @@ def hear_take(
         heard = replace(heard, speech=heard.audible)  # a held note is wanted here
     drafts = [_Draft(script, bool(recogniser) and script.readable) for script in scripts]
     unclaimed = _place_words(drafts, heard, progress)
-    unclaimed &= ~_place_vocalisations(drafts, heard)
-    shares = _share_out(_speech_spans(heard, unclaimed), drafts, heard)
+    _place_tagged_sounds(drafts, heard)
+    if recogniser:  # in song and gibberish, a repeated syllable is no laugh
+        _place_heard_sounds(drafts, heard)
+    unclaimed &= ~heard.during((s.start, s.end) for draft in drafts for s in draft.sounds)
+    shares = _share_out(speech_spans(heard, unclaimed), drafts, heard)
     timings: list[Timing] = []
     for draft, spans in zip(drafts, shares, strict=True):
         _place_other_speech(draft, spans, heard, recogniser, progress)
@@ -84,13 +86,14 @@ def _place_words(drafts: Sequence[_Draft], heard: Listening, progress: Progress)
                     words.append(choices)
     if not words:
         return np.ones(len(heard.speech), bool)
-    found = align(heard, words, NATIVE_TOLERANCE if english else FOREIGN_TOLERANCE, progress)
+    tolerance = NATIVE_TOLERANCE if english else FOREIGN_TOLERANCE
+    found = align(heard, words, tolerance, progress)
     by_word = {word: list(own) for word, own in groupby(found.phones, key=lambda p: p.word)}
     other = [(start, end) for _, start, end in found.ad_libs]
     first = 0
     for draft in sought:
         own = range(first, first + len(draft.tokens))
-        believed = _believed(own, [len(words[word][0]) for word in own], found)
+        believed = _believed(own, [len(words[word][0]) for word in own], found, tolerance)
         for word in own:
             phones = by_word.get(word, [])
             if word in believed:
@@ -99,56 +102,60 @@ def _place_words(drafts: Sequence[_Draft], heard: Listening, progress: Progress)
                 other.append((phones[0].start, phones[-1].end))
         draft.fit = float(np.mean([found.fit[word] for word in believed])) if believed else 0.0
         first = own.stop
-    return _flags(heard, other)
+    return heard.during(other)
 
 
-def _believed(words: range, lengths: Sequence[int], found: Alignment) -> set[int]:
-    """The words of one line that were really spoken."""
+def _believed(words: range, lengths: Sequence[int], found: Alignment, tolerance: float) -> set[int]:
+    """The words of one line that were really spoken, without those that match by chance."""
     length = dict(zip(words, lengths, strict=True))
     matched = [word for word in words if word in found.fit]
-    if sum(length[word] for word in matched) >= _MOSTLY_SPOKEN * sum(lengths):
+    if len(matched) == len(words):
         return set(matched)
-    interrupted = {word for word, _, _ in found.ad_libs}
-    if not interrupted & {*words, words.stop}:
-        return set(matched)  # the line was only cut short
+    interrupted = {word for word, _, _ in found.ad_libs} & {*words, words.stop}
+    another_line = interrupted and sum(map(length.__getitem__, matched)) < _MOSTLY * sum(lengths)
     stretches: list[list[int]] = []
     for word in matched:
         if not stretches or stretches[-1][-1] != word - 1 or word in interrupted:
             stretches.append([])
         stretches[-1].append(word)
-    return {
-        word
-        for stretch in stretches
-        if sum(length[word] for word in stretch) >= _CHANCE_MATCH_PHONES
-        and np.mean([found.fit[word] for word in stretch]) > _POOR_FIT / 2
-        for word in stretch
-    }
+    believed: set[int] = set()
+    for stretch in stretches:
+        long = sum(length[word] for word in stretch) >= _CHANCE_MATCH_PHONES
+        fits = np.mean([found.fit[word] for word in stretch]) > -tolerance / 2
+        anchored = stretch[0] == words[0] or stretch[-1] == words[-1] or not interrupted
+        if (long and fits) if another_line else (long or (fits and anchored)):
+            believed.update(stretch)
+    return believed
 
 
-def _place_vocalisations(drafts: Sequence[_Draft], heard: Listening) -> Flags:
-    """Find the sounds that are tagged, then any others; returns the frames that they take."""
-    worded = _flags(heard, [(p.start, p.end) for draft in drafts for p in draft.phones])
-    free = heard.speech & ~worded
+def _place_tagged_sounds(drafts: Sequence[_Draft], heard: Listening) -> None:
+    free = heard.speech & ~heard.during((p.start, p.end) for d in drafts for p in d.phones)
     for index, draft in enumerate(drafts):
         for kind, token in draft.script.sounds:
             first, stop = _tagged_frames(drafts, index, kind, token, free, heard)
             draft.sounds.append(Vocalisation(kind, heard.time(first), heard.time(stop)))
             free[first:stop] = False
+
+
+def _place_heard_sounds(drafts: Sequence[_Draft], heard: Listening) -> None:
+    worded = heard.during((p.start, p.end) for draft in drafts for p in draft.phones)
+    tagged = heard.during((s.start, s.end) for draft in drafts for s in draft.sounds)
     voiced = heard.speech & (heard.voicing.pitch_hz > 0)
-    if voiced.any():
-        speech_db = float(np.percentile(heard.voicing.level_db[voiced], 75))
-        for first, stop in runs(free, _LAUGH_GAP, _SHORTEST_SPEECH):
-            found = vocalisations.kind_heard(heard, first, stop, speech_db)
-            apart = not worded[max(0, first - _APART_FROM_WORDS) : stop + _APART_FROM_WORDS].any()
-            if found and (apart or found == "laugh") and not worded[first:stop].any():
-                sound = Vocalisation(found, heard.time(first), heard.time(stop))
-                drafts[_nearest(drafts, sound.start, sound.end)].sounds.append(sound)
-    return _flags(heard, [(sound.start, sound.end) for draft in drafts for sound in draft.sounds])
+    if not voiced.any():
+        return
+    speech_db = float(np.percentile(heard.voicing.level_db[voiced], 75))
+    for first, stop in runs(heard.speech & ~worded & ~tagged, _LAUGH_GAP, SHORTEST_FRAMES):
+        kind = vocalisations.kind_heard(heard, first, stop, speech_db)
+        # Breath that touches a word is more likely the word's own.
+        margin = 0 if kind == "laugh" else _APART_FROM_WORDS
+        if kind and not worded[max(0, first - margin) : stop + margin].any():
+            sound = Vocalisation(kind, heard.time(first), heard.time(stop))
+            drafts[_nearest(drafts, sound.start, sound.end)].sounds.append(sound)
 
 
 def _tagged_frames(
     drafts: Sequence[_Draft], index: int, kind: str, token: int, free: Flags, heard: Listening
-) -> tuple[int, int]:
+) -> Span:
     """The longest sound in the gap where a direction stands, or else a usual length there."""
     draft = drafts[index]
     before = [p.end for p in draft.phones if draft.tokens[p.word].index < token]
@@ -159,7 +166,7 @@ def _tagged_frames(
     stop = heard.frame(min(after or later)) if after or later else len(free)
     first = max(first, stop - _TAG_REACH) if after and not before else first
     stop = min(stop, first + _TAG_REACH) if before and not after else stop
-    sounds = runs(free[first:stop], _PAUSE, _SHORTEST_SPEECH)
+    sounds = runs(free[first:stop], PAUSE_FRAMES, SHORTEST_FRAMES)
     # In a line whose words are unplaced, the longest sound would be the speech itself.
     if sounds and (draft.phones or not draft.script.tokens):
         start, end = max(sounds, key=lambda run: run[1] - run[0])
@@ -170,25 +177,11 @@ def _tagged_frames(
     return start, start + length
 
 
-def _speech_spans(heard: Listening, unclaimed: Flags) -> list[tuple[int, int]]:
-    """The unclaimed speech, cut at its pauses, each part with a little room round it."""
-    spans = []
-    for first, stop in runs(unclaimed, bridge=1):
-        speech = heard.speech[first:stop]
-        for start, end in runs(speech, _PAUSE):
-            voiced = speech[start:end] & (heard.voicing.pitch_hz[first + start : first + end] > 0)
-            # A whisper has no voice, but is longer than a knock or a rustle.
-            if speech[start:end].sum() >= _SHORTEST_SPEECH * (1 if voiced.sum() >= 4 else 4):
-                padded = first + max(0, start - _MARGIN), min(stop, first + end + _MARGIN)
-                spans += short_spans(heard, *padded)
-    return spans
-
-
 def _share_out(
-    spans: Sequence[tuple[int, int]], drafts: Sequence[_Draft], heard: Listening
-) -> list[list[tuple[int, int]]]:
+    spans: Sequence[Span], drafts: Sequence[_Draft], heard: Listening
+) -> list[list[Span]]:
     """Give speech to the lines that are missing where it lies, or else to the nearest line."""
-    shares: list[list[tuple[int, int]]] = [[] for _ in drafts]
+    shares: list[list[Span]] = [[] for _ in drafts]
     placed = [i for i, draft in enumerate(drafts) if draft.phones]
     left = list(spans)
     for before, after in pairwise([-1, *placed, len(drafts)]):
@@ -198,7 +191,7 @@ def _share_out(
         between = [span for span in left if opens <= sum(span) / 2 <= closes] if missing else []
         if between:
             sizes = [sum(len(token.text) for token in drafts[i].script.tokens) for i in missing]
-            for i, share in zip(missing, _in_proportion(between, sizes), strict=True):
+            for i, share in zip(missing, in_proportion(between, sizes), strict=True):
                 shares[i] += share
             left = [span for span in left if span not in between]
     for first, stop in left:
@@ -206,29 +199,9 @@ def _share_out(
     return shares
 
 
-def _in_proportion(
-    spans: Sequence[tuple[int, int]], sizes: Sequence[int]
-) -> list[list[tuple[int, int]]]:
-    """Part spans of speech among lines by the lines' lengths, at pauses where one is near."""
-    spoken = np.cumsum([0, *(stop - first for first, stop in spans)])
-    cuts = [0.0]
-    for size, cut in zip(sizes, spoken[-1] * np.cumsum(sizes) / sum(sizes), strict=True):
-        pause = spoken[np.abs(spoken - cut).argmin()]
-        near = cuts[-1] < pause and abs(pause - cut) < 0.35 * spoken[-1] * size / sum(sizes)
-        cuts.append(max(cuts[-1], pause if near else cut))
-    shares = []
-    for opens, closes in pairwise(cuts):
-        parts = [
-            (max(first, round(first + opens - at)), min(stop, round(first + closes - at)))
-            for (first, stop), at in zip(spans, spoken, strict=False)
-        ]
-        shares.append([(first, stop) for first, stop in parts if stop - first >= _SHORTEST_SPEECH])
-    return shares
-
-
 def _place_other_speech(
     draft: _Draft,
-    spans: Sequence[tuple[int, int]],
+    spans: Sequence[Span],
     heard: Listening,
     recogniser: Recogniser | None,
     progress: Progress,
@@ -248,10 +221,3 @@ def _nearest(drafts: Sequence[_Draft], start: float, end: float) -> int:
         for draft in drafts
     ]
     return int(np.argmin(gaps))
-
-
-def _flags(heard: Listening, spans: Sequence[tuple[float, float]]) -> Flags:
-    flags = np.zeros(len(heard.speech), bool)
-    for start, end in spans:
-        flags[heard.frame(start) : heard.frame(end)] = True
-    return flags

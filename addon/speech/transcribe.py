@@ -44,7 +44,10 @@ def transcribe(
         heard = _with_speakers([_with_text(own) for own in heard], options, read)
     known = _measured_norms(heard) | dict(norms or {})
     utterances = tuple(_utterance(own, known) for own in heard)
-    warnings += [*_notices(heard, options), *(_warning(own) for own in utterances if own.doubt)]
+    warnings += [
+        *_notices(lines, heard, options),
+        *(_warning(own) for own in utterances if own.doubt),
+    ]
     return Transcript(utterances, known, tuple(warnings))
 
 
@@ -146,9 +149,10 @@ def _warning(utterance: Utterance) -> str:
     return f"{utterance.line.place}: check line {utterance.line.id}: {utterance.doubt}."
 
 
-def _notices(heard: Sequence[Heard], options: SpeechOptions) -> list[str]:
+def _notices(lines: Sequence[Line], heard: Sequence[Heard], options: SpeechOptions) -> list[str]:
     """What was decided for the user, each said once."""
     notices: dict[str, Line] = {}
+    guessed = options.speakers if any(not line.speaker for line in lines) else ()
     for own in heard:
         given = find_language(own.line.language or options.language)
         if language_of(own.line, given) != given:
@@ -157,6 +161,9 @@ def _notices(heard: Sequence[Heard], options: SpeechOptions) -> list[str]:
         by_words = options.listen_for == "words"
         if by_words and own.timing.words and not own.line.text and not given.english:
             text = "only English is recognised, so the lips follow the sound; give the text too"
+            notices.setdefault(text, own.line)
+        if len(options.speakers) > 1 and not options.turns and own.line.speaker in guessed:
+            text = "the speakers were told apart by their sound; check who has each line"
             notices.setdefault(text, own.line)
     speakers = {(own.line.speaker or "").casefold() for own in heard}
     return [f"{line.place}: {text}." for text, line in notices.items()] + [

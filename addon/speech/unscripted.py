@@ -2,20 +2,16 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..model.speech_options import Recogniser
 from ..model.transcript import Phone
 from . import lexicon
 from .alignment import align
 from .languages import Language
-from .listening import Listening, smoothed
+from .listening import Listening
 from .recognition import recognise
 from .sound_only import as_words, sound_phones
 from .tokens import Token
 
-LONGEST_FRAMES = 1500
-"""Speech is taken this much at a time: the recognisers slow down on more."""
 _TOLERANCE = 8.0
 """Recognised words were chosen for their fit, so they are hardly ever doubted."""
 
@@ -38,15 +34,3 @@ def unscripted(
             if phones:
                 return tokens, sorted(phones, key=lambda phone: phone.start)
     return as_words(sound_phones(heard, first, stop), ())
-
-
-def short_spans(heard: Listening, first: int, stop: int) -> list[tuple[int, int]]:
-    """Cut a run of frames at its quietest moments until no part is too long."""
-    spans = []
-    while stop - first > LONGEST_FRAMES:
-        earliest = first + LONGEST_FRAMES // 3
-        latest = min(first + LONGEST_FRAMES, stop - LONGEST_FRAMES // 3)
-        cut = earliest + int(np.argmin(smoothed(heard.voicing.level_db[earliest:latest], 15)))
-        spans.append((first, cut))
-        first = cut
-    return [*spans, (first, stop)]

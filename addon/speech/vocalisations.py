@@ -19,7 +19,7 @@ _FEWEST_LAUGH_BEATS = 4
 _SAME_TIMBRE = 45.0
 """How far apart the cepstra of two beats of a laugh lie; a sentence's syllables lie further."""
 _GASP_FRAMES, _SIGH_FRAMES = range(15, 50), range(50, 250)
-_GASP_DB, _SIGH_DB = -12.0, -18.0
+_GASP_DB, _SIGH_DB = -8.0, -16.0
 """The least level, against the speech: an ordinary breath is quieter."""
 
 
@@ -57,7 +57,7 @@ def usual_seconds(kind: str) -> float:
 def kind_heard(heard: Listening, first: int, stop: int, speech_db: float) -> str | None:
     """What a sound between two silences is, if it is a laugh, a sigh or a gasp."""
     level = smoothed(heard.voicing.level_db[first:stop], 3)
-    if level.max() > speech_db + _GASP_DB and _is_laugh(heard, first, level):
+    if level.max() > speech_db + _SIGH_DB and _is_laugh(heard, first, level):
         return "laugh"
     loud = np.flatnonzero(level > level.max() - 6)
     voiced = (heard.voicing.pitch_hz[first + loud] > 0).mean()

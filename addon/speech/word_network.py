@@ -16,7 +16,9 @@ QUIET, OTHER_SPEECH = -1, -2
 # Costs, in nats.
 _PAUSE = 8.0
 _AD_LIB = 60.0
-_DROPPING, _DROPPING_A_PHONE = 40.0, 3.0
+_DROPPING, _DROPPING_A_PHONE = 50.0, 3.0
+_DROPPING_EVERYTHING = 1500.0
+"""However long the text, a leap to its far end costs less than a few seconds of ad lib."""
 _RARER_PRONUNCIATION = 1.0
 
 
@@ -80,6 +82,7 @@ def word_network(words: Sequence[Sequence[Pronunciation]]) -> tuple[Network, lis
     costs = np.append(table[:, 2] - model.leave[phones], np.repeat([_PAUSE, _AD_LIB], len(rests)))
     targets = np.concatenate([targets, rests, rests])
     order = np.argsort(targets, kind="stable")
+    lengths = np.cumsum([0, *(len(word[0]) for word in words)])
     network = Network(
         sources=np.concatenate([sources, rests, rests])[order],
         targets=targets[order],
@@ -87,7 +90,7 @@ def word_network(words: Sequence[Sequence[Pronunciation]]) -> tuple[Network, lis
         columns=np.ascontiguousarray(
             np.hstack([np.searchsorted(senones, spoken), unspelt])[:, order]
         ),
-        leap_costs=_DROPPING_A_PHONE * np.cumsum([0, *(len(word[0]) for word in words)]),
+        leap_costs=lengths * min(_DROPPING_A_PHONE, _DROPPING_EVERYTHING / max(lengths[-1], 1)),
         leap_toll=_DROPPING,
     )
     return network, [labels[arc] for arc in order], senones
