@@ -2,8 +2,25 @@
 
 from .addon.api import align, bake, plan, read
 from .addon.model.errors import InputError
+from .addon.tools.check import check
+from .addon.tools.demo import demo
+from .addon.tools.edit import edit, remove
+from .addon.tools.models import models
+from .addon.tools.render import render
 
-__all__ = ["InputError", "align", "bake", "plan", "read"]
+__all__ = [
+    "InputError",
+    "align",
+    "bake",
+    "check",
+    "demo",
+    "edit",
+    "models",
+    "plan",
+    "read",
+    "remove",
+    "render",
+]
 
 
 def register() -> None:

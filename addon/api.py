@@ -1,9 +1,10 @@
-"""The public functions. The command line and the panel call these, and nothing beneath them."""
+"""The public functions of the main job. The command line and the panel come through here too."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from .casting import CastOption, cast_entries, is_file, players
 from .exports import ALIGN_SUFFIXES, write_alignment, write_json
@@ -13,7 +14,7 @@ from .model.clock import Clock
 from .model.progress import Progress, quiet
 from .model.project import Part, Project, Settings
 from .model.transcript import Spoken
-from .options import PathLike, SettingKeywords, SpeechKeywords, frame_rate, updated
+from .options import PathLike, SettingKeywords, SpeechKeywords, extent_of, frame_rate, updated
 from .outputs import check_output
 from .report import Report
 from .report import report as make_report
@@ -39,8 +40,8 @@ def align(
     progress: Progress = quiet,
     **options: Unpack[SpeechKeywords],
 ) -> Report:
-    """Time a recording's words and phones. `output` may be .json, .TextGrid, .tsv or .dat."""
-    _check_outputs([(output, ALIGN_SUFFIXES)], [input, text])
+    """Time a recording's words and phones. `output` may be .json, .TextGrid, .tsv, .dat or .rttm."""
+    _check_output(output, ALIGN_SUFFIXES, [input, text, options.get("turns")])
     rate = DEFAULT_RATE if fps is None else frame_rate(fps)
     dialogue = read_input(Path(input), _path(text), recording=True)
     transcript = hear(Project(dialogue, settings=updated(Settings(), options)), progress)
@@ -63,25 +64,22 @@ def plan(
     **options: Unpack[SettingKeywords],
 ) -> Report:
     """The report that `bake` would give, with nothing baked. It needs no cast."""
-    _check_outputs([(output, [".json"])], [input, text, scene])
+    _check_output(output, [".json"], [input, text, scene])
     if cast or scene:
+        job = _job(input, cast, scene, text, fps, progress, options, complete=not scene)
         from .jobs import plan_job
 
-        result = plan_job(
-            _job(input, cast, scene, text, fps, progress, options, complete=not scene)
-        )
+        result = plan_job(job)
     else:
         from .pipeline import direct
 
-        project = Project(
-            read_input(Path(input), _path(text)), settings=updated(Settings(), options)
-        )
+        settings = updated(Settings(), options)
+        project = Project(read_input(Path(input), _path(text)), settings=settings)
         transcript = hear(project, progress)
         names = [utterance.line.speaker or "SPEAKER" for utterance in transcript.utterances]
+        project = replace(project, cast=dict.fromkeys(names, Part()))
         clock = Clock(DEFAULT_RATE if fps is None else frame_rate(fps), 1)
-        result = direct(
-            replace(project, cast=dict.fromkeys(names, Part())), transcript, clock
-        ).report()
+        result = direct(project, transcript, clock).report()
     if output is not None:
         write_json(Path(output), result)
     return result
@@ -96,6 +94,11 @@ def bake(
     output: PathLike | None = None,
     report: PathLike | None = None,
     fps: str | float | None = None,
+    strips: bool = False,
+    lines: str | Iterable[str] | None = None,
+    frames: str | tuple[int, int] | None = None,
+    handles: int = 0,
+    close_gaps: bool = False,
     progress: Progress = quiet,
     **options: Unpack[SettingKeywords],
 ) -> Report:
@@ -103,16 +106,19 @@ def bake(
 
     The bake goes into `scene`, which is opened. Without one it goes into the scene that is open,
     unless there is an `output` and the whole cast comes from files: then it starts a new scene.
-    With no input, it bakes the dialogue that the scene already has.
+    With no input, it bakes the dialogue that the scene has or, with `strips`, its sound strips.
+    Only what changed is baked again, unless `lines` or `frames` say what to bake.
     """
-    job = _job(
-        input, cast, scene, text, fps, progress, options, complete=bool(output) and not scene
-    )
-    outputs = [(output, [".blend"]), (report, [".json"])]
-    _check_outputs(outputs, [input, text, scene, *job.cast.values()])
+    extent = extent_of(lines, frames, handles, close_gaps)
+    job = _job(input, cast, scene, text, fps, progress, options, bool(output) and not scene)
+    _check_output(output, [".blend"], [scene, *job.cast.values()])
+    _check_output(report, [".json"], [input, text])
+    from .blender.session import save_copy
     from .jobs import bake_job
 
-    result = bake_job(job, _path(output))
+    result = bake_job(replace(job, extent=extent, strips=strips), _path(output))
+    if output is not None:
+        save_copy(Path(output))
     if report is not None:
         write_json(Path(report), result)
     return result
@@ -125,7 +131,7 @@ def _job(
     text: PathLike | None,
     fps: str | float | None,
     progress: Progress,
-    options: SettingKeywords,
+    options: Mapping[str, Any],
     complete: bool,
 ) -> "Job":
     """Checks what it can before Blender loads. `complete`: no scene will add to the cast."""
@@ -143,12 +149,11 @@ def _job(
     return Job(dialogue, entries, _path(scene), rate, options, progress)
 
 
-def _check_outputs(
-    outputs: list[tuple[PathLike | None, list[str]]], inputs: list[PathLike | None]
+def _check_output(
+    output: PathLike | None, suffixes: Iterable[str], inputs: Iterable[PathLike | None]
 ) -> None:
-    for output, suffixes in outputs:
-        if output is not None:
-            check_output(Path(output), suffixes, [Path(one) for one in inputs if one])
+    if output is not None:
+        check_output(Path(output), suffixes, [Path(one) for one in inputs if one])
 
 
 def _path(path: PathLike | None) -> Path | None:

@@ -1,78 +1,131 @@
-"""Bakes a project into a scene. Nothing there changes until all the keys are known."""
+"""Bakes a project into a scene in three steps, of which only the last changes anything."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .blender import session
 from .blender.eye_rig import build_eye_rig
+from .blender.markers import mark_lines
 from .blender.sampling import Sampled, sample_scene
 from .blender.session import Scene
 from .blender.sound_strips import lay_sound
-from .blender.storage import store_project, store_report
+from .blender.storage import load_report, store_project
 from .blender.writing import write_character
+from .fingerprints import spans_of
 from .model.clock import Clock
 from .model.controls import Layer
+from .model.errors import InputError, Place
 from .model.keys import Curves
 from .model.progress import Progress
-from .model.project import Project
-from .model.transcript import Transcript
+from .model.project import Baked, Project, Span
+from .model.revision import Revision
+from .options import Extent
 from .pipeline import Performance, animate
 from .report import Report
+from .revising.reports import moved_lines, with_kept_behaviors
+from .revising.spans import Scope, revise
+from .revising.utterances import sound_key
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A bake that is ready to be computed, away from Blender."""
+
+    project: Project
+    performance: Performance
+    sampled: Sampled
+    clock: Clock
+    least_duration: float
+    extent: Extent
 
 
 def clock_of(scene: Scene, project: Project) -> Clock:
-    origin = scene.frame_start if project.origin is None else project.origin
+    origin = project.baked.origin if project.baked else scene.frame_start
     return Clock(session.frame_rate(scene), origin)
 
 
-def bake_project(
-    scene: Scene,
-    project: Project,
-    transcript: Transcript,
-    performance: Performance,
-    folder: Path | None,
-    progress: Progress,
-) -> Report:
-    """`folder` is where the .blend will be saved, if it has not been yet."""
+def measure(
+    scene: Scene, project: Project, performance: Performance, least_duration: float, extent: Extent
+) -> Measured:
     clock = clock_of(scene, project)
+    extent = replace(extent, lines=_chosen_lines(performance, clock, extent))
     times = clock.times(performance.duration)
-    cast = performance.cast
-    progress("Measuring characters", 0.0)
-    sampled = sample_scene(scene, cast, performance.targets, clock, times)
-    curves = animate(performance, sampled.characters, sampled.props, clock, progress)
-    progress("Writing keys", 0.0)
-    frames = clock.origin, clock.origin + len(times) - 1
-    warnings = _write(scene, project, sampled, curves, frames)
+    sampled = sample_scene(scene, performance.cast, performance.targets, clock, times)
+    return Measured(project, performance, sampled, clock, least_duration, extent)
+
+
+def compute(bake: Measured, progress: Progress) -> dict[str, Curves]:
+    sampled = bake.sampled
+    return animate(bake.performance, sampled.characters, sampled.props, bake.clock, progress)
+
+
+def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path | None) -> Report:
+    """`folder` is where the .blend will be saved, if it has not been yet."""
+    project, performance, clock, sampled = bake.project, bake.performance, bake.clock, bake.sampled
+    locked = [line for line, edits in project.edits.items() if edits.locked]
+    scope = Scope(bake.extent.lines, locked, project.settings.pin_polish)
+    spans: Sequence[Span] = spans_of(performance, project, sampled.characters, sampled.props, clock)
+    revision, spans = revise(project.baked, spans, clock, scope)
+    warnings = _write(scene, bake, curves, revision)
+    warnings += moved_lines(project.baked.spans if project.baked else (), spans, clock)
+    warnings += [
+        f"line {fate.line} is locked, but its words changed, so it was baked again"
+        for fate in revision.fates
+        if fate.line in locked and fate.whole and not fate.kept
+    ]
     folder = session.blend_folder() or folder
-    lay_sound(scene, [turn.spoken for turn in performance.turns], clock, folder)
-    scene.frame_end = frames[1]
-    store_project(
-        scene, replace(project, norms=transcript.norms, origin=clock.origin, folder=folder)
-    )
-    report = performance.report(warnings)
-    store_report(scene, report)
+    lay_sound(scene, [turn.spoken for turn in performance.turns], project.edits, clock, folder)
+    mark_lines(scene, spans, clock)
+    if bake.extent.frames and project.baked is None:
+        scene.frame_start, scene.frame_end = bake.extent.frames
+    else:
+        scene.frame_end = revision.frames[1]
+    scene.frame_set(scene.frame_current)
+    rate = clock.rate.numerator, clock.rate.denominator
+    baked = Baked(clock.origin, rate, tuple(spans), scene.frame_end, bake.least_duration)
+    store_project(scene, replace(project, baked=baked, folder=folder))
+    kept = {fate.line for fate in revision.fates if fate.kept}
+    report = with_kept_behaviors(performance.report(warnings), load_report(scene), kept)
+    for line, span, turn in zip(report["lines"], spans, performance.turns, strict=True):
+        line["sound"] = sound_key(turn.utterance.audio)
+        line["keys"] = "kept" if span.line in kept else "new" if span.fingerprint else "none"
     return report
 
 
+def _chosen_lines(performance: Performance, clock: Clock, extent: Extent) -> tuple[str, ...] | None:
+    known = tuple(turn.id for turn in performance.turns)
+    if extent.frames is not None:
+        start, end = map(clock.time, extent.frames)
+        inside = tuple(t.id for t in performance.turns if t.span[0] <= end and t.span[1] > start)
+        if not inside:
+            remedy = (
+                f"Choose frames within {clock.origin}-{round(clock.frame(performance.duration))}"
+            )
+            raise InputError(Place("frames {}-{}".format(*extent.frames)), "hold no line", remedy)
+        return (*inside, *(extent.lines or ()))
+    if extent.lines == ("all",):
+        return known
+    for line in set(extent.lines or ()) - set(known):
+        remedy = f"Give ids such as {known[0]}, or all"
+        raise InputError(Place(f"line {line}"), "is not in the dialogue", remedy)
+    return extent.lines
+
+
 def _write(
-    scene: Scene,
-    project: Project,
-    sampled: Sampled,
-    curves: dict[str, Curves],
-    frames: tuple[int, int],
+    scene: Scene, bake: Measured, curves: dict[str, Curves], revision: Revision
 ) -> list[str]:
     warnings = []
-    for name, character in sampled.characters.items():
-        root, rest = scene.objects[project.cast[name].object], dict(sampled.rest)
+    for name, character in bake.sampled.characters.items():
+        root, rest = scene.objects[bake.project.cast[name].object], dict(bake.sampled.rest)
         if character.puppet and character.eyes and Layer.GAZE in curves[name]:
             build_eye_rig(scene, character.puppet.skeleton, character.eyes)
             rest[character.eyes.target] = character.eyes.home
-        warnings += write_character(root, curves[name], rest, frames)
+        warnings += write_character(root, curves[name], rest, revision)
         if character.puppet is None:
             warnings.append(f"{name}: no head bone was found on {root.name}, so its body is still")
         if character.face.missing:
-            warnings.append(
-                f"{name}: {root.name} has no control for {', '.join(character.face.missing)}"
-            )
-    scene.frame_set(scene.frame_current)
+            missing = ", ".join(character.face.missing)
+            warnings.append(f"{name}: {root.name} has no control for {missing}")
+        warnings += [f"{name}: {note}" for note in character.face.notes]
     return warnings

@@ -1,15 +1,18 @@
 """From an input file to its Dialogue, and from there to its Transcript."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from .blender.sound_decoding import decode_with_blender
 from .formats.reading import read_dialogue, read_recording
 from .formats.text_files import check_file
 from .model.dialogue import Dialogue
+from .model.edits import LineEdits
 from .model.errors import InputError, Place
 from .model.progress import Progress
 from .model.project import Project
 from .model.transcript import Transcript
+from .revising.utterances import edited_line, edited_transcript
 from .speech.audio import is_audio
 from .speech.transcribe import transcribe
 
@@ -34,7 +37,24 @@ def read_input(path: Path, text: Path | None, recording: bool = False) -> Dialog
 def hear(project: Project, progress: Progress) -> Transcript:
     if project.dialogue is None or not project.dialogue.lines:
         raise InputError(Place("this scene"), "has no dialogue", "Import a script or a recording")
-    speech, norms = project.settings.speech, project.norms
-    return transcribe(
-        project.dialogue, speech, norms=norms, decode=decode_with_blender, progress=progress
+    edits = project.edits
+    lines = (edited_line(line, edits.get(line.id, LineEdits())) for line in project.dialogue.lines)
+    transcript = transcribe(
+        replace(project.dialogue, lines=tuple(lines)),
+        project.settings.speech,
+        norms=project.norms,
+        decode=decode_with_blender,
+        progress=progress,
     )
+    return edited_transcript(transcript, edits)
+
+
+def with_heard_lines(project: Project, transcript: Transcript) -> Project:
+    """Recognised words and speakers become the dialogue's own, for the user to correct."""
+    assert project.dialogue is not None
+    written = {line.id: line for line in project.dialogue.lines if line.text}
+    lines = tuple(
+        replace(written[heard.id], speaker=heard.speaker) if heard.id in written else heard
+        for heard in (utterance.line for utterance in transcript.utterances)
+    )
+    return replace(project, dialogue=replace(project.dialogue, lines=lines), norms=transcript.norms)

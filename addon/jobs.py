@@ -2,61 +2,105 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from .baking import bake_project, clock_of
+from .baking import Measured, clock_of, commit, compute, measure
 from .blender import session
 from .blender.session import Scene
-from .blender.storage import load_project
+from .blender.sound_strips import dialogue_of_strips, strip_edits
+from .blender.storage import load_project, store_report
 from .casting import is_file, players
-from .hearing import hear
+from .checks.run import check_briefly
+from .hearing import hear, with_heard_lines
 from .model.dialogue import Dialogue
-from .model.progress import Progress
+from .model.keys import Curves
+from .model.progress import Progress, quiet
 from .model.project import Project
-from .model.transcript import Transcript
-from .options import updated
+from .options import Extent, updated
 from .pipeline import Performance, direct
 from .report import Report
+from .revising.line_ids import with_dialogue
+from .revising.spans import kept_starts
 from .staging import prop_names, with_cast, with_speakers
 
 
 @dataclass(frozen=True)
 class Job:
-    dialogue: Dialogue | None
+    dialogue: Dialogue | None = None
     """None for the one that the scene has."""
-    cast: Mapping[str, str]
-    scene: Path | None
-    rate: Fraction | None
-    keywords: Mapping[str, Any]
-    progress: Progress
+    cast: Mapping[str, str] = field(default_factory=dict)
+    scene: Path | None = None
+    rate: Fraction | None = None
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    progress: Progress = quiet
+    extent: Extent = field(default_factory=Extent)
+    strips: bool = False
+    """Take the recordings from the sequencer."""
 
 
 def plan_job(job: Job) -> Report:
     scene = session.open_file(job.scene) if job.scene else session.current_scene()
-    with _provisionally(scene, job, keep=False):
-        return _prepare(scene, job, given=job.scene is not None)[2].report()
+    with provisionally(scene, job, keep=False):
+        project = prepare(scene, job, load_project(scene) if job.scene else None)
+        return _direct(scene, project, job, own_scene=job.scene is not None)[1].report()
 
 
 def bake_job(job: Job, output: Path | None) -> Report:
-    fresh = output is not None and bool(job.cast) and all(map(is_file, job.cast.values()))
+    from_files = bool(job.cast) and all(map(is_file, job.cast.values()))
+    fresh = job.scene is None and output is not None and from_files
     if job.scene is not None:
         scene = session.open_file(job.scene)
     else:
         scene = session.start_empty() if fresh else session.current_scene()
-    with _provisionally(scene, job, keep=True):
-        project, transcript, performance = _prepare(scene, job, job.scene is not None or not fresh)
-        folder = output.absolute().parent if output else None
-        report = bake_project(scene, project, transcript, performance, folder, job.progress)
-    if output is not None:
-        session.save_copy(output)
+    with provisionally(scene, job, keep=True):
+        bake = stage(scene, prepare(scene, job, load_project(scene)), job, own_scene=not fresh)
+        curves = compute(bake, job.progress)
+    job.progress("Writing keys", 0.0)
+    return finish(scene, bake, curves, output.absolute().parent if output else None)
+
+
+def finish(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path | None) -> Report:
+    """Write the keys, and see that they show."""
+    report = commit(scene, bake, curves, folder)
+    report["warnings"] += check_briefly(scene, bake.project, report).faults
+    store_report(scene, report)
     return report
 
 
+def gather(scene: Scene, job: Job, stored: Project | None) -> Project:
+    """The scene's project with the job's dialogue, settings and cast. Parts may be unfilled."""
+    project = stored or Project()
+    project = replace(project, settings=updated(project.settings, job.keywords))
+    clock, dialogue = clock_of(scene, project), job.dialogue
+    if job.strips:
+        dialogue = dialogue_of_strips(scene, clock, dialogue)
+    if dialogue is not None:
+        project = with_dialogue(project, dialogue)
+    project = with_cast(scene, project, job.cast, job.progress)
+    project = with_speakers(scene, project, project.dialogue.speakers if project.dialogue else ())
+    return replace(project, edits=strip_edits(scene, clock, project.edits))
+
+
+def prepare(scene: Scene, job: Job, stored: Project | None) -> Project:
+    """A project that is ready to be heard: everyone who speaks has a character."""
+    project = gather(scene, job, stored)
+    project = replace(project, cast={n: part for n, part in project.cast.items() if part.object})
+    players(project.dialogue.lines if project.dialogue else (), list(project.cast))
+    return project
+
+
+def stage(scene: Scene, project: Project, job: Job, own_scene: bool = True) -> Measured:
+    """Hear and plan the lines, and measure the scene. This changes nothing in it."""
+    project, performance, least_duration = _direct(scene, project, job, own_scene)
+    job.progress("Measuring characters", 0.0)
+    return measure(scene, project, performance, least_duration, job.extent)
+
+
 @contextmanager
-def _provisionally(scene: Scene, job: Job, keep: bool) -> Iterator[None]:
+def provisionally(scene: Scene, job: Job, keep: bool) -> Iterator[None]:
     """Imports and a new frame rate are taken back, unless the block succeeds and is to be kept."""
     before, rate = session.all_datablocks(), (scene.render.fps, scene.render.fps_base)
     done = False
@@ -71,20 +115,20 @@ def _provisionally(scene: Scene, job: Job, keep: bool) -> Iterator[None]:
             scene.render.fps, scene.render.fps_base = rate
 
 
-def _prepare(scene: Scene, job: Job, given: bool) -> tuple[Project, Transcript, Performance]:
-    """`given` says that the scene is the user's, so that the bake must last as long as it does."""
-    project = load_project(scene)
-    dialogue = job.dialogue or project.dialogue
-    project = replace(project, dialogue=dialogue, settings=updated(project.settings, job.keywords))
-    project = with_cast(scene, project, job.cast, job.progress)
-    project = with_speakers(scene, project, dialogue.speakers if dialogue else ())
-    project = replace(project, cast={n: part for n, part in project.cast.items() if part.object})
-    players(dialogue.lines if dialogue else (), list(project.cast))
+def _direct(
+    scene: Scene, project: Project, job: Job, own_scene: bool
+) -> tuple[Project, Performance, float]:
+    """`own_scene`: it is the user's, so the bake must last at least as long as it does."""
     transcript = hear(project, job.progress)
-    clock = clock_of(scene, project)
-    least_duration = clock.time(scene.frame_end) if given else 0.0
+    project, clock = with_heard_lines(project, transcript), clock_of(scene, project)
+    least_duration = clock.time(scene.frame_end) if own_scene else 0.0
+    if project.baked and project.baked.frame_end == scene.frame_end:
+        least_duration = project.baked.least_duration
+    order = [utterance.line.id for utterance in transcript.utterances]
+    starts = {} if job.extent.close_gaps else kept_starts(project.baked, order)
+    props = prop_names(scene, project)
     return (
         project,
-        transcript,
-        direct(project, transcript, clock, least_duration, prop_names(scene, project)),
+        direct(project, transcript, clock, least_duration, props, starts),
+        least_duration,
     )

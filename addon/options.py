@@ -1,14 +1,19 @@
 """The options that the commands and the Python API share, checked."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypedDict
 
+import msgspec
+
+from .formats.pronunciations import read_pronunciations
+from .formats.rttm import read_rttm
 from .model.errors import InputError, Place
 from .model.project import LAYER_NAMES, Settings
-from .model.speech_options import SpeechOptions
+from .model.speech_options import Listener, Recogniser, SpeechOptions, Synthesiser
 from .styles import load_style
 
 PathLike = str | Path
@@ -19,13 +24,34 @@ class SpeechKeywords(TypedDict, total=False):
     audio: PathLike | None
     language: str | None
     require_audio: bool | None
+    listen_for: Listener | None
+    recogniser: Recogniser | None
+    pronunciations: PathLike | Mapping[str, str] | None
+    speakers: str | Iterable[str] | None
+    turns: PathLike | None
+    synthesiser: Synthesiser | None
     voices: Mapping[str, str] | None
+    cores: int | None
 
 
 class SettingKeywords(SpeechKeywords, total=False):
     layers: str | Iterable[str] | None
     seed: int | None
     preset: PathLike | None
+    mouth: PathLike | None
+    pin_polish: bool | None
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How much to bake. By default, whatever has changed."""
+
+    lines: tuple[str, ...] | None = None
+    """These, changed or not; `all` stands for every one."""
+    frames: tuple[int, int] | None = None
+    """The lines in this range, handles included."""
+    close_gaps: bool = False
+    """Lines that are not fixed in time give up the starts that they had."""
 
 
 def updated(settings: Settings, keywords: Mapping[str, Any]) -> Settings:
@@ -33,20 +59,47 @@ def updated(settings: Settings, keywords: Mapping[str, Any]) -> Settings:
     if unknown := keywords.keys() - SettingKeywords.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     given = {name: value for name, value in keywords.items() if value is not None}
-    speech: dict[str, Any] = {
-        field.name: Path(given[field.name]) if "Path" in str(field.type) else given[field.name]
-        for field in fields(SpeechOptions)
-        if field.name in given
-    }
-    preset = str(given.get("preset", settings.preset))
+    preset = preset_name(given.get("preset", settings.preset))
     load_style(preset)
-    return replace(
-        settings,
+    return Settings(
         layers=_layers(given.get("layers", settings.layers)),
         seed=int(given.get("seed", settings.seed)),
-        preset=str(Path(preset).absolute()) if preset.endswith(".toml") else preset,
-        speech=replace(settings.speech, **speech),
+        preset=preset,
+        mouth=preset_name(given.get("mouth", settings.mouth)),
+        pin_polish=bool(given.get("pin_polish", settings.pin_polish)),
+        speech=_speech(settings.speech, given),
     )
+
+
+def preset_name(value: PathLike) -> str:
+    """A name as it is, or a file's path in a form that holds from any folder."""
+    return str(Path(value).absolute()) if str(value).endswith(".toml") else str(value)
+
+
+def extent_of(
+    lines: str | Iterable[str] | None,
+    frames: str | tuple[int, int] | None,
+    handles: int,
+    close_gaps: bool,
+) -> Extent:
+    span = None if frames is None else frame_range(frames)
+    with_handles = (span[0] - handles, span[1] + handles) if span else None
+    return Extent(names_in(lines or ()) or None, with_handles, close_gaps)
+
+
+def frame_range(value: str | tuple[int, int]) -> tuple[int, int]:
+    text = value if isinstance(value, str) else "{}-{}".format(*value)
+    match = re.fullmatch(r"\s*(-?\d{1,9})\s*-\s*(-?\d{1,9})\s*", text)
+    if match is None or int(match[1]) > int(match[2]):
+        remedy = "Give the first frame and then the last, as in 100-250"
+        raise InputError(Place(f"frames {text}"), "is not a range of frames", remedy)
+    return int(match[1]), int(match[2])
+
+
+def names_in(value: str | Iterable[str]) -> tuple[str, ...]:
+    """From a list, or from text with commas."""
+    given = value.split(",") if isinstance(value, str) else value
+    return tuple(filter(None, (name.strip() for name in given)))
 
 
 def frame_rate(value: str | float | Fraction) -> Fraction:
@@ -63,8 +116,7 @@ def frame_rate(value: str | float | Fraction) -> Fraction:
 
 
 def _layers(value: str | Iterable[str]) -> tuple[str, ...]:
-    given = value.split(",") if isinstance(value, str) else value
-    names = {name.strip().lower() for name in given} - {""}
+    names = {name.lower() for name in names_in(value)}
     if names == {"all"}:
         return LAYER_NAMES
     if not names or not names <= set(LAYER_NAMES):
@@ -72,3 +124,30 @@ def _layers(value: str | Iterable[str]) -> tuple[str, ...]:
         cause = f"there is no layer {wrong}" if wrong else "none is chosen"
         raise InputError(Place("layers"), cause, f"Choose among {', '.join(LAYER_NAMES)}")
     return tuple(name for name in LAYER_NAMES if name in names)
+
+
+def _speech(options: SpeechOptions, given: Mapping[str, Any]) -> SpeechOptions:
+    """An empty path takes a file's setting away."""
+    readers: dict[str, Any] = {
+        "audio": lambda path: Path(path) if path else None,
+        "speakers": names_in,
+        "turns": lambda path: read_rttm(Path(path)) if path else (),
+        "pronunciations": lambda words: (
+            read_pronunciations(Path(words))
+            if words and isinstance(words, PathLike)
+            else dict(words)
+        ),
+    }
+    changes = {}
+    for name in given.keys() & SpeechKeywords.__annotations__.keys():
+        try:
+            kind = SpeechOptions.__annotations__[name]
+            changes[name] = (
+                readers[name](given[name])
+                if name in readers
+                else msgspec.convert(given[name], kind)
+            )
+        except msgspec.ValidationError as error:
+            remedy = "`byplay bake --help` lists the choices"
+            raise InputError(Place(f"{name} {given[name]}"), str(error), remedy) from None
+    return replace(options, **changes)

@@ -9,6 +9,7 @@ from .casting import players
 from .curves.fit import fit
 from .model.clock import Clock
 from .model.controls import Layer, Signals
+from .model.errors import InputError
 from .model.keys import Curves
 from .model.progress import Progress
 from .model.project import Part, Project
@@ -24,8 +25,10 @@ from .planning.turn_taking import Conversation
 from .report import Report, report
 from .retarget.body import drive_body, figure_of
 from .retarget.character import Character, drive_features
+from .revising.behaviors import edited_score
 from .scheduling.solve import solve
-from .styles import Style, load_style
+from .styles import Style
+from .styles.parts import style_of
 
 
 @dataclass(frozen=True)
@@ -66,21 +69,34 @@ def direct(
     clock: Clock,
     least_duration: float = 0.0,
     props: Sequence[str] = (),
+    kept_starts: Mapping[str, float] | None = None,
 ) -> Performance:
     settings, cast = project.settings, tuple(project.cast)
-    styles = {
-        name: load_style(part.preset or settings.preset) for name, part in project.cast.items()
-    }
+    styles = {name: style_of(part, settings) for name, part in project.cast.items()}
     layers = frozenset(Layer[name.upper()] for name in settings.layers)
     speakers = players([utterance.line for utterance in transcript.utterances], cast)
     talk = Conversation(
-        cast, speakers, 1 / float(clock.rate), settings.seed, least_duration, tuple(props)
+        cast,
+        speakers,
+        1 / float(clock.rate),
+        settings.seed,
+        least_duration,
+        tuple(props),
+        takes={line: edits.take for line, edits in project.edits.items()},
+        kept_starts=kept_starts or {},
     )
     planned = plan(transcript.utterances, talk, styles, layers)
-    schedule = solve(planned.score)
+    _check_start(planned.turns[0])
+    schedule = solve(edited_score(planned.score, project.edits, lambda one, lexeme: one))
     read = project.dialogue.warnings if project.dialogue else ()
     warnings = (*read, *transcript.warnings, *planned.warnings, *schedule.warnings)
     return Performance(planned.turns, schedule, project.cast, styles, layers, warnings)
+
+
+def _check_start(turn: Turn) -> None:
+    if turn.spoken.start < 0:
+        cause = f"line {turn.id} starts before the first frame of the bake"
+        raise InputError(turn.utterance.line.place, cause, "Move it, or its sound strip, later")
 
 
 def animate(

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from . import folders
+from .model.chance import stable_hash
 from .model.errors import InputError, Place
 
 BUILT_IN = Path(__file__).parent.parent / "presets"
@@ -37,6 +38,12 @@ def load(kind: str, name: str, schema: type[Schema]) -> Schema:
 def load_all(kind: str, schema: type[Schema]) -> dict[str, Schema]:
     """Every preset of a kind, by name."""
     return {name: load(kind, name, schema) for name in names(kind)}
+
+
+def user_fingerprint() -> int:
+    """Changes whenever one of the user's own presets does."""
+    files = sorted((folders.home() / "presets").glob("*/*.toml"))
+    return stable_hash(*(path.read_bytes() for path in files))
 
 
 def _folders(kind: str) -> tuple[Path, Path]:

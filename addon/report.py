@@ -82,6 +82,7 @@ def _behavior(timed: Timed) -> Report:
     behavior = timed.behavior
     return {
         "id": behavior.id,
+        "line": behavior.id.partition(":")[0],
         "character": behavior.character,
         "kind": behavior.kind,
         "lexeme": behavior.lexeme,

@@ -14,6 +14,8 @@ from .tracks import action_of, ensure_layer
 
 ORIGINALS = "byplay_originals"
 """On the Base action, as JSON: each channel's value before Byplay first keyed it."""
+BEFORE = "byplay_before"
+"""Likewise: the active action, its blend mode, and whether there was any animation at all."""
 
 
 def write_base(
@@ -40,7 +42,13 @@ def write_base(
                     rest[control][index] if control in rest else value, frames[0]
                 )
                 originals += [[control.path, index, value]] if new else []
+    animation = holder.animation_data
+    before = {
+        "had_animation": bool(animation),
+        "blend": animation.action_blend_type if animation else "REPLACE",
+    }
     action = ensure_layer(holder, owner.object, Layer.BASE, frames)
+    action[BEFORE] = action.get(BEFORE, json.dumps(before))
     write_keys(action, keys, keep_others=True)
     action[ORIGINALS] = json.dumps(json.loads(action.get(ORIGINALS, "[]")) + originals)
 

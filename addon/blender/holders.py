@@ -9,7 +9,7 @@ from bpy.types import FCurve, Object
 from ..model.controls import Owner
 from .actions import curves_in, datablock
 from .eye_rig import target_of
-from .tracks import OUR_NAMES
+from .tracks import is_ours
 
 
 def objects_of(root: Object) -> list[Object]:
@@ -34,7 +34,7 @@ def owners_of(root: Object) -> list[Owner]:
 
 def is_baked(holder: Any) -> bool:
     animation = holder.animation_data
-    return animation is not None and any(t.name in OUR_NAMES for t in animation.nla_tracks)
+    return animation is not None and any(map(is_ours, animation.nla_tracks))
 
 
 def user_curves(holder: Any) -> Iterator[FCurve]:
@@ -44,7 +44,7 @@ def user_curves(holder: Any) -> Iterator[FCurve]:
     active = animation.action_tweak_storage if animation.use_tweak_mode else animation.action
     yield from curves_in(active, None if animation.use_tweak_mode else animation.action_slot)
     for track in animation.nla_tracks:
-        if track.name not in OUR_NAMES and not track.mute:
+        if not is_ours(track) and not track.mute:
             for strip in track.strips:
                 yield from curves_in(None if strip.mute else strip.action, strip.action_slot)
 

@@ -7,12 +7,14 @@ import bpy
 from bpy.types import Object, Scene, Text
 
 from ..formats.project_json import project_from_json, project_to_json
+from ..model.chance import stable_hash
 from ..model.errors import Place
 from ..model.project import Project
 from ..report import Report, as_json
 from .session import blend_folder
 
 PROJECT, CAST, REPORT = "byplay_project", "byplay_cast", "byplay_report"
+DIGEST = "byplay_digest"
 
 
 def project_text(scene: Scene) -> Text | None:
@@ -40,7 +42,7 @@ def store_project(scene: Scene, project: Project) -> None:
     text = project_text(scene)
     if text is None:
         text = scene[PROJECT] = bpy.data.texts.new("Byplay.json")
-    text.from_string(project_to_json(replace(project, folder=blend_folder() or project.folder)))
+    _fill(text, project_to_json(replace(project, folder=blend_folder() or project.folder)))
     text[CAST] = {
         str(number): scene.objects[part.object]
         for number, part in enumerate(project.cast.values())
@@ -65,4 +67,18 @@ def store_report(scene: Scene, report: Report | None) -> None:
         del scene[REPORT]
         bpy.data.texts.remove(text)
     else:
-        text.from_string(as_json(report))
+        _fill(text, as_json(report))
+
+
+def revision_of(scene: Scene) -> tuple[object, ...]:
+    """Cheap to read, and different whenever the project, its cast or the report is."""
+    texts = [text for text in (scene.get(PROJECT), scene.get(REPORT)) if isinstance(text, Text)]
+    cast = [one for text in texts for one in (text.get(CAST) or {}).values() if one is not None]
+    return *(text.get(DIGEST) for text in texts), *(
+        (one.name, len(one.users_scene)) for one in cast
+    )
+
+
+def _fill(text: Text, content: str) -> None:
+    text.from_string(content)
+    text[DIGEST] = f"{stable_hash(content):016x}"

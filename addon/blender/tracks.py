@@ -1,17 +1,24 @@
 """Byplay's NLA tracks on one datablock, and their place among the user's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import bpy
 from bpy.types import Action, AnimData, NlaStrip, NlaTrack
 
 from ..model.controls import Layer
-from .actions import new_action
+from ..model.keys import Channel, Keys
+from .actions import new_action, write_keys
 
 BLENDS = {Layer.BASE: "REPLACE", Layer.BODY: "REPLACE", Layer.SEAL: "MULTIPLY"}
+RETIRED = "Byplay Old "
+"""Starts the name of a muted track that holds edited keys whose words are gone."""
 OUR_NAMES = frozenset(layer.value for layer in Layer)
+
+
+def is_ours(track: NlaTrack) -> bool:
+    return track.name in OUR_NAMES or track.name.startswith(RETIRED)
 
 
 def track_of(holder: Any, layer: Layer) -> NlaTrack | None:
@@ -52,12 +59,54 @@ def ensure_layer(holder: Any, name: str, layer: Layer, frames: tuple[int, int]) 
     return action
 
 
-def remove_layer(holder: Any, layer: Layer) -> None:
-    action = action_of(holder, layer)
-    if track := track_of(holder, layer):
+def remove_track(holder: Any, track: NlaTrack | None) -> None:
+    if track is not None:
+        actions = {strip.action for strip in track.strips if strip.action}
         holder.animation_data.nla_tracks.remove(track)
-    if action is not None and not action.users:
-        bpy.data.actions.remove(action)
+        bpy.data.batch_remove([action for action in actions if not action.users])
+
+
+def retire(holder: Any, name: str, layer: Layer, line: str, keys: Mapping[Channel, Keys]) -> str:
+    """Keep keys on a new, muted track, and return its name."""
+    track = holder.animation_data.nla_tracks.new(prev=track_of(holder, layer))
+    track.name, track.mute = f"{RETIRED}{layer.name.title()} {line}", True
+    action = new_action(f"{track.name} {name}", holder)
+    write_keys(action, keys)
+    strip = track.strips.new(track.name, round(action.frame_range[0]), action)
+    strip.action_slot, strip.extrapolation = action.slots[0], "NOTHING"
+    strip.blend_type = BLENDS.get(layer, "COMBINE")  # type: ignore[assignment]
+    return str(track.name)
+
+
+def strength(holder: Any, layer: Layer, frame: float) -> float | None:
+    strip = strip_of(holder, layer)
+    curve = strip.fcurves.find("influence") if strip else None
+    return curve.evaluate(frame) if curve else None
+
+
+def set_strength(holder: Any, layer: Layer, value: float, frame: float) -> None:
+    """For all time or, if the user has keyed the strength more than once, at this frame."""
+    strip = strip_of(holder, layer)
+    if strip is None or (curve := strip.fcurves.find("influence")) is None:
+        return
+    keys = curve.keyframe_points
+    keys.insert(keys[0].co[0] if len(keys) == 1 else frame, value)
+    strip.influence = value
+    holder.update_tag()
+
+
+def raise_above_users(holder: Any) -> None:
+    """An action pushed down after a bake lands on top, where it would mask our layers."""
+    tracks = holder.animation_data.nla_tracks
+    ours = [
+        n for n, track in enumerate(tracks) if is_ours(track) and track.name != Layer.BASE.value
+    ]
+    above = [track for track in tracks[ours[0] :] if not is_ours(track)] if ours else []
+    for track in above:
+        if any(strip.blend_type == "REPLACE" for strip in track.strips):
+            for _ in range(list(tracks).index(track) - ours[0]):
+                _move(holder, track, "DOWN")
+            ours[0] += 1
 
 
 def tweak(holder: Any, layer: Layer) -> None:
@@ -80,7 +129,7 @@ def push_down(holder: Any) -> Action | None:
     if animation is None or animation.action is None or animation.action_blend_type != "REPLACE":
         return None
     action, slot = animation.action, animation.action_slot
-    users = [track for track in animation.nla_tracks if track.name not in OUR_NAMES]
+    users = [track for track in animation.nla_tracks if not is_ours(track)]
     beneath = users[-1] if users else track_of(holder, Layer.BASE)
     track = animation.nla_tracks.new(prev=beneath)
     track.name = action.name
@@ -99,12 +148,12 @@ def _new_track(holder: Any, layer: Layer) -> NlaTrack:
     track: NlaTrack = tracks.new(prev=beneath[-1] if beneath else None)
     track.name = layer.value
     if layer is Layer.BASE and len(tracks) > 1:
-        _move_to_bottom(holder, track)
+        _move(holder, track, "BOTTOM")
     return track
 
 
-def _move_to_bottom(holder: Any, track: NlaTrack) -> None:
-    """The API cannot insert a track at the bottom; only the NLA editor can put one there."""
+def _move(holder: Any, track: NlaTrack, direction: Literal["DOWN", "BOTTOM"]) -> None:
+    """The API can neither move a track nor insert one at the bottom; the NLA editor can."""
     everyone = [*bpy.data.objects, *bpy.data.shape_keys, *bpy.data.node_groups, holder]
     selected = [
         other
@@ -117,7 +166,7 @@ def _move_to_bottom(holder: Any, track: NlaTrack) -> None:
         other.select = False
     track.select = True
     with _nla_editor():
-        bpy.ops.anim.channels_move(direction="BOTTOM")
+        bpy.ops.anim.channels_move(direction=direction)
     track.select = False
     for other in selected:
         other.select = True

@@ -1,53 +1,104 @@
-"""Puts one character's keys on its NLA tracks."""
+"""Puts one character's keys on its NLA tracks, round the hand edits that are there."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from bpy.types import Object
+from bpy.types import Action, Object
 
+from ..curves.carry import Carried, carry, carry_polish
+from ..curves.imprint import edited_frames, from_bytes, imprint, to_bytes
 from ..model.arrays import Floats
 from ..model.controls import Control, Layer, Owner
-from ..model.keys import Curves
-from .actions import datablock, write_keys
-from .base_layer import write_base
-from .holders import is_baked, owners_of
-from .tracks import ensure_layer, push_down, remove_layer, tweak
+from ..model.keys import Channel, Curves, Keys
+from ..model.revision import Revision
+from .actions import datablock, read_keys, write_keys
+from .base_layer import BEFORE, write_base
+from .holders import is_baked, owners_of, resolves
+from .tracks import (
+    action_of,
+    ensure_layer,
+    push_down,
+    raise_above_users,
+    remove_track,
+    retire,
+    track_of,
+    tweak,
+)
 
 GENERATED = tuple(layer for layer in Layer if layer not in (Layer.BASE, Layer.POLISH))
+IMPRINT = "byplay_imprint"
 
 
 def write_character(
-    root: Object, curves: Curves, rest: Mapping[Control, Floats], frames: tuple[int, int]
+    root: Object, curves: Curves, rest: Mapping[Control, Floats], revision: Revision
 ) -> list[str]:
-    """Returns what the user should know about their own actions."""
+    """Returns what the user should know about their own actions and edits."""
     keyed = {control.owner for channels in curves.values() for control, _ in channels}
     own = owners_of(root)
     keyed |= {control.owner for control in rest if control.owner in own}
     baked = {owner for owner in own if is_baked(datablock(owner))}
-    return [note for owner in sorted(keyed | baked) for note in _write(owner, curves, rest, frames)]
+    # Objects that share a datablock reach it by different owners; write it once.
+    owners = {datablock(owner): owner for owner in (*sorted(baked), *sorted(keyed))}.values()
+    return [note for owner in sorted(owners) for note in _write(owner, curves, rest, revision)]
 
 
 def _write(
-    owner: Owner, curves: Curves, rest: Mapping[Control, Floats], frames: tuple[int, int]
-) -> list[str]:
-    holder = datablock(owner)
-    own = {
+    owner: Owner, curves: Curves, rest: Mapping[Control, Floats], revision: Revision
+) -> Iterator[str]:
+    holder, frames = datablock(owner), revision.frames
+    fresh = {
         layer: {channel: keys for channel, keys in channels.items() if channel[0].owner == owner}
         for layer, channels in curves.items()
     }
-    animation = holder.animation_data_create()
-    animation.use_tweak_mode = False
-    write_base(owner, {control for keys in own.values() for control, _ in keys}, rest, frames)
-    pushed = push_down(holder)
-    for layer in GENERATED:
-        if own.get(layer):
-            write_keys(ensure_layer(holder, owner.object, layer, frames), own[layer])
+    if holder.animation_data:
+        holder.animation_data.use_tweak_mode = False
+    carried = {
+        layer: _carry(holder, owner, layer, fresh.get(layer, {}), revision) for layer in GENERATED
+    }
+    controls = {control for one in carried.values() for control, _ in one.channels}
+    write_base(
+        owner, {control for control in controls if resolves(holder, control.path)}, rest, frames
+    )
+    if (pushed := push_down(holder)) is not None:
+        base = action_of(holder, Layer.BASE)
+        assert base is not None
+        base[BEFORE] = json.dumps({"action": pushed.name, **json.loads(base[BEFORE])})
+        yield f"{owner.object}: its action {pushed.name} was pushed down, to play beneath Byplay"
+    raise_above_users(holder)
+    for layer, result in carried.items():
+        if result.channels:
+            action = ensure_layer(holder, owner.object, layer, frames)
+            write_keys(action, result.channels)
+            action[IMPRINT] = to_bytes(imprint(read_keys(action, owner), result.edits))
         else:
-            remove_layer(holder, layer)
-    ensure_layer(holder, owner.object, Layer.POLISH, frames)
-    if animation.action is None:
+            remove_track(holder, track_of(holder, layer))
+    polish = ensure_layer(holder, owner.object, Layer.POLISH, frames)
+    if revision.fates:
+        carried[Layer.POLISH] = carry_polish(_keyed(polish, owner), revision)
+        write_keys(polish, carried[Layer.POLISH].channels)
+    for layer, result in carried.items():
+        for line, keys in result.retired.items():
+            track = retire(holder, owner.object, layer, line, keys)
+            yield (
+                f"{owner.object}: the words of {line} changed under your edits; "
+                f"the old keys are kept on the muted track {track}"
+            )
+    if (animation := holder.animation_data).action is None:
         # Out of tweak mode a key starts a new action, which must not mask the layers either.
         animation.action_blend_type = "COMBINE"
         tweak(holder, Layer.POLISH)
-    if pushed is None:
-        return []
-    return [f"{owner.object}: its action {pushed.name} was pushed down, to play beneath Byplay"]
+
+
+def _carry(
+    holder: Any, owner: Owner, layer: Layer, fresh: Mapping[Channel, Keys], revision: Revision
+) -> Carried:
+    action = action_of(holder, layer)
+    if action is None or not action.get(IMPRINT) or not revision.fates:
+        return carry(layer, {}, {}, fresh, Revision((), revision.frames, revision.fps))
+    old = _keyed(action, owner)
+    return carry(layer, old, edited_frames(from_bytes(action[IMPRINT]), old), fresh, revision)
+
+
+def _keyed(action: Action, owner: Owner) -> dict[Channel, Keys]:
+    return {channel: keys for channel, keys in read_keys(action, owner).items() if len(keys.points)}

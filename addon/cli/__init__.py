@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 
 from ..model.errors import InputError
-from . import align, bake, plan, read
+from . import align, bake, check, demo, edit, models, plan, read, remove, render
 from .console import Console
 
-COMMANDS = (read, align, plan, bake)
+COMMANDS = (demo, read, align, plan, bake, check, render, edit, remove, models)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -2,9 +2,10 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 from ..model.project import LAYER_NAMES
+from ..model.speech_options import Listener, Recogniser, Synthesiser
 
 Arguments = dict[str, Any]
 
@@ -22,7 +23,7 @@ class Pairs(argparse.Action):
         name, equals, value = str(values).partition("=")
         if not equals:
             parser.error(f"{option_string} {values}: write it as {self.metavar}")
-        setattr(namespace, self.dest, {**(getattr(namespace, self.dest) or {}), name: value})
+        setattr(namespace, self.dest, {**(getattr(namespace, self.dest, None) or {}), name: value})
 
 
 def add_hearing(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +31,12 @@ def add_hearing(parser: argparse.ArgumentParser) -> None:
     add("--text", metavar="FILE", help="the words, when the input is a recording")
     add("--language", metavar="L", help="the language spoken, such as en, en-gb, es or ja")
     add("--fps", metavar="RATE", help="frames per second, such as 24, 23.976 or 24000/1001")
+    add("--listen-for", choices=get_args(Listener), help="sound suits singing and gibberish")
+    add("--recogniser", choices=get_args(Recogniser), help="what hears English that has no text")
+    add("--pronunciations", metavar="FILE", help="a dictionary that overrides the guesses")
+    add("--speakers", metavar="LIST", help="who is in the recording, in order of first speaking")
+    add("--turns", metavar="FILE.rttm", help="who speaks when in the recording")
+    add("--cores", type=int, metavar="N", help="the most processor cores to use on speech")
 
 
 def add_performance(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +52,13 @@ def add_performance(parser: argparse.ArgumentParser) -> None:
     add("--audio", metavar="PATH", help="one recording, or a folder with a file per line (ID.wav)")
     add("--require-audio", action="store_true", default=None, help="allow no synthetic voice")
     add("--voice", dest="voices", action=Pairs, metavar="NAME=VOICE", help="such as JACK=male")
+    add("--synthesiser", choices=get_args(Synthesiser), help="what voices lines with no audio")
     add("--layers", metavar="LIST", help=f"of {','.join(LAYER_NAMES)}; by default all")
     add("--seed", type=int, metavar="N", help="another number gives another performance")
     add("--preset", metavar="NAME", help="a style, by name or as a .toml file")
+    add("--mouth", metavar="NAME", help="a mouth style, such as subtle, cartoon or twos")
+    add(
+        "--pin-polish",
+        action=argparse.BooleanOptionalAction,
+        help="leave keys on Polish at their scene times when lines move",
+    )

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -125,3 +126,13 @@ def _lift_emphasis(tokens: list[str]) -> tuple[list[str], list[int]]:
         if left[index] and not after.isspace():
             openers.append((index, before.isalnum()))
     return left, [index for index, depth in enumerate(accumulate(depth_change)) if depth]
+
+
+def write_markup(text: str, directions: Sequence[Direction], emphasis: Collection[int]) -> str:
+    """A speech as it would be written, which `read_markup` takes apart into the same fields."""
+    words = [re.sub(r"([*_\\()\[\]])", r"\\\1", word) for word in text.split()]
+    written = []
+    for index, word in enumerate([*words, ""]):
+        written += [f"({direction.text})" for direction in directions if direction.word == index]
+        written.append(f"*{word}*" if index in emphasis else word)
+    return " ".join(written).strip()

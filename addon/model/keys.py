@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Flags, Floats
 from .controls import Control, Layer
 
 
@@ -16,6 +16,9 @@ class Keys:
     """Left handle, key and right handle, each as frame and value: shape (n, 3, 2)."""
     styles: Floats
     """Blender's numbers for each of `KEY_STYLES`."""
+
+    def __getitem__(self, rows: slice | Flags) -> "Keys":
+        return Keys(self.points[rows], self.styles[rows])
 
     @property
     def frames(self) -> Floats:
@@ -30,9 +33,9 @@ KEY_STYLES = (
     *("interpolation", "handle_left_type", "handle_right_type", "easing", "type"),
     *("back", "amplitude", "period"),
 )
-_CONSTANT, _BEZIER, _ALIGNED = 0, 2, 3
-SMOOTH = np.array([_BEZIER, _ALIGNED, _ALIGNED, 0, 0, 1.70158, 0.8, 4.1])
-STEPPED = np.array([_CONSTANT, *SMOOTH[1:]])
+CONSTANT, BEZIER, _ALIGNED = 0, 2, 3
+SMOOTH = np.array([BEZIER, _ALIGNED, _ALIGNED, 0, 0, 1.70158, 0.8, 4.1])
+STEPPED = np.array([CONSTANT, *SMOOTH[1:]])
 
 Channel = tuple[Control, int]
 """A control and the index of one of its components."""

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from .dialogue import Dialogue
+from .edits import LineEdits
 from .manner import Chances, Eyeline
 from .speech_options import SpeechOptions
 from .transcript import VoiceNorm
@@ -16,6 +18,10 @@ class Settings:
     layers: tuple[str, ...] = LAYER_NAMES
     seed: int = 0
     preset: str = "default"
+    mouth: str = ""
+    """A mouth style for everyone, in place of each style's own."""
+    pin_polish: bool = False
+    """Keys on Polish stay at their scene times when lines move."""
     speech: SpeechOptions = field(default_factory=SpeechOptions)
 
 
@@ -29,11 +35,43 @@ class Part:
     """The name of the file that it was imported from, so that it is not imported twice."""
     preset: str = ""
     """Its own style, in place of the scene's."""
+    style: dict[str, Any] = field(default_factory=dict)
+    """Single values in place of its style's, by names such as `gesture.energy`."""
     bones: dict[str, str] = field(default_factory=dict)
     """Corrections to the mapping, by role; an empty name leaves the role unplayed."""
     shapes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     chances: Chances = field(default_factory=dict)
     eyelines: tuple[Eyeline, ...] = ()
+
+
+@dataclass(frozen=True)
+class Span:
+    """One line's share of the timeline, as it was baked. Times are the scene's."""
+
+    line: str
+    speaker: str
+    start: float
+    end: float
+    speech_start: float
+    audio_start: float
+    words: tuple[tuple[str, float, float], ...]
+    fingerprint: str
+    """Of all that its keys were made from; empty while it has no keys."""
+    stage: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    """A summary of where each character and prop was."""
+
+
+@dataclass(frozen=True)
+class Baked:
+    """What the next bake needs to know of the last."""
+
+    origin: int
+    """The frame of time 0."""
+    rate: tuple[int, int]
+    spans: tuple[Span, ...]
+    frame_end: int
+    """Where that bake ended the scene. If it still ends there, the user has not chosen an end."""
+    least_duration: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -43,7 +81,8 @@ class Project:
     """By the name that the dialogue uses."""
     settings: Settings = field(default_factory=Settings)
     norms: dict[str, VoiceNorm] = field(default_factory=dict)
-    origin: int | None = None
-    """The frame of time 0, from the first bake on."""
+    edits: dict[str, LineEdits] = field(default_factory=dict)
+    """By line id."""
+    baked: Baked | None = None
     folder: Path | None = None
     """Where the .blend was when this was stored, so that files beside it can move with it."""

@@ -1,0 +1,86 @@
+"""Does each layer really move its character and, if not, what hides it?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from ..blender import tracks
+from ..blender.actions import curves_in, read_keys
+from ..blender.layers import baked_holders
+from ..blender.masks import masks, visible_state
+from ..blender.session import Scene
+from ..curves.carry import neutral_value
+from ..model.controls import Layer, Owner
+from ..model.project import LAYER_NAMES, Part
+from .playback import Findings
+
+LEAST_MOVE_M = 1e-4
+
+
+def measure_layers(scene: Scene, cast: Mapping[str, Part], speakers: Sequence[str]) -> Findings:
+    """`speakers` should have moving lips. It looks at a few frames only, and so is quick."""
+    figures: dict[str, dict[str, Any]] = {}
+    faults = []
+    frame = scene.frame_current
+    for name, part in cast.items():
+        root = scene.objects[part.object]
+        holders, moves, density = baked_holders([root]), {}, {}
+        for layer in (Layer[one.upper()] for one in LAYER_NAMES):
+            keyed = [holder for holder in holders if tracks.action_of(holder, layer)]
+            if not keyed:
+                if layer is Layer.LIPS and name in speakers:
+                    faults.append(
+                        f"{name} speaks, but {root.name} has no keys on its mouth. Map its mouth shapes, and bake again"
+                    )
+                continue
+            moves[layer.name.lower()] = moved = any(
+                _moves(scene, root, keyed, layer, busy) for busy in _busiest(keyed, layer)
+            )
+            density[layer.name.lower()] = _keys_per_frame(keyed, layer)
+            if not moved:
+                causes = dict.fromkeys(c for holder in keyed for c in masks(root, holder, layer))
+                cause = "; ".join(causes) or "its controls deform nothing. Correct the mapping"
+                faults.append(f"{layer.value} does not move {name}: {cause}")
+        figures[name] = {"layers_that_move": moves, "keys_per_frame": density}
+    scene.frame_set(frame)
+    return Findings(figures, tuple(faults))
+
+
+def _busiest(holders: Sequence[Any], layer: Layer) -> Iterator[int]:
+    """The frames at which the layer's largest moves are keyed."""
+    peaks = []
+    for holder in holders:
+        action = tracks.action_of(holder, layer)
+        assert action is not None
+        for channel, keys in read_keys(action, Owner("")).items():
+            if len(keys.points) > 1 and np.ptp(keys.values) > 0:
+                size = np.abs(keys.values - neutral_value(layer, channel))
+                peaks.append((float(size.max()), round(keys.frames[size.argmax()])))
+    yield from list(dict.fromkeys(frame for _, frame in sorted(peaks, reverse=True)))[:4]
+
+
+def _moves(scene: Scene, root: Any, holders: Sequence[Any], layer: Layer, frame: int) -> bool:
+    scene.frame_set(frame)
+    shown = visible_state(root, holders, layer)
+    with ExitStack() as undo:
+        for holder in holders:
+            animation, track = holder.animation_data, tracks.track_of(holder, layer)
+            assert track is not None
+            if animation.use_tweak_mode and animation.action == tracks.action_of(holder, layer):
+                undo.callback(setattr, animation, "use_tweak_mode", True)
+                animation.use_tweak_mode = False
+            undo.callback(setattr, track, "mute", track.mute)
+            track.mute = True
+        scene.frame_set(frame)
+        without = visible_state(root, holders, layer)
+    return shown.shape != without.shape or bool(np.abs(shown - without).max() > LEAST_MOVE_M)
+
+
+def _keys_per_frame(holders: Sequence[Any], layer: Layer) -> float:
+    """1 is a key on every frame of every curve."""
+    actions = [action for holder in holders if (action := tracks.action_of(holder, layer))]
+    counts = [len(curve.keyframe_points) for action in actions for curve in curves_in(action)]
+    first, last = actions[0].frame_range[:]
+    return round(float(np.mean(counts or [0])) / (last - first + 1), 3)

@@ -1,0 +1,92 @@
+"""Sums up what each span's keys are made from, so that the next bake can tell what changed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from . import presets
+from .model.arrays import Floats
+from .model.chance import stable_hash
+from .model.clock import Clock
+from .model.details import CAMERA
+from .model.easing import window
+from .model.edits import LineEdits
+from .model.project import Project, Span
+from .model.rotations import FORWARD, rotate
+from .model.stage import Track
+from .pipeline import Performance
+from .planning.turn import Turn
+from .retarget.character import Character
+
+
+def spans_of(
+    performance: Performance,
+    project: Project,
+    characters: Mapping[str, Character],
+    props: Mapping[str, Track],
+    clock: Clock,
+) -> list[Span]:
+    times = clock.times(performance.duration)
+    series = {name: _series(character, times) for name, character in characters.items()}
+    watched = any(
+        getattr(t.behavior.detail, "target", None) == CAMERA for t in performance.schedule.behaviors
+    )
+    series |= {name: track.at(times) for name, track in props.items() if name != CAMERA or watched}
+    parts = [replace(part, object="", file="", eyelines=()) for part in performance.cast.values()]
+    settings = project.settings
+    shared = stable_hash(
+        *(settings.seed, settings.layers, clock.rate, performance.styles, parts),
+        presets.user_fingerprint(),
+    )
+    return [
+        Span(
+            line=turn.id,
+            speaker=turn.speaker,
+            start=turn.span[0],
+            end=turn.span[1],
+            speech_start=float(turn.spoken.start),
+            audio_start=turn.spoken.audio_start,
+            words=tuple(
+                (word.text, float(turn.scene_time(word.start)), float(turn.scene_time(word.end)))
+                for word in turn.utterance.words
+            ),
+            fingerprint=f"{stable_hash(shared, *_inputs(turn, project)):016x}",
+            stage={name: _summary(one[window(times, *turn.span)]) for name, one in series.items()},
+        )
+        for turn in performance.turns
+    ]
+
+
+def _inputs(turn: Turn, project: Project) -> tuple[object, ...]:
+    """Nothing here depends on where the line lies in the scene."""
+    heard, line = turn.utterance, turn.utterance.line
+    start, end = turn.span
+    eyelines = [
+        (name, round(one.start - start, 3), round(one.end - start, 3), one.target, one.cheat)
+        for name, part in project.cast.items()
+        for one in part.eyelines
+        if one.start < end and one.end > start
+    ]
+    return (
+        *(turn.speaker, turn.addressee, turn.listeners, turn.seed, turn.vigour, eyelines),
+        *(line.text, line.directions, line.emphasis, line.mood),
+        [(phone.symbol, round(phone.start, 3), round(phone.end, 3)) for phone in heard.phones],
+        [(accent.word, round(accent.strength, 2)) for accent in heard.accents],
+        project.edits.get(turn.id, LineEdits()).behaviors,
+    )
+
+
+def _series(character: Character, times: Floats) -> Floats:
+    """Enough of a character's pose to show any change that our layers should answer."""
+    columns = [character.figure.eyes.at(times), rotate(character.figure.facing.at(times), FORWARD)]
+    if (puppet := character.puppet) is not None:
+        limbs = puppet.skeleton.present("hand.L", "hand.R", "foot.L", "foot.R")
+        columns += [np.broadcast_to(puppet.pose.positions[role], (len(times), 3)) for role in limbs]
+    return np.hstack(columns)
+
+
+def _summary(rows: Floats) -> tuple[float, ...]:
+    spread = rows.std(axis=0).sum() if len(rows) else 0.0
+    mean = rows.mean(axis=0) if len(rows) else np.zeros(rows.shape[1])
+    return tuple(round(float(value), 4) for value in (*mean, spread))

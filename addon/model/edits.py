@@ -1,0 +1,48 @@
+"""The user's decisions about a line, kept apart from the plan so that planning again loses none."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class WordEdit:
+    index: int
+    text: str
+    """By which the word is found again when others are added or removed."""
+    times: tuple[float, float] | None = None
+    """In the line's sound."""
+    phones: tuple[str, ...] | None = None
+    accent: float | None = None
+    """0 takes an accent away."""
+
+
+@dataclass(frozen=True)
+class BehaviorEdit:
+    removed: bool = False
+    shift: float = 0.0
+    lexeme: str | None = None
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A part of a line's sound that its strips play, and how much later than the first part."""
+
+    start: float
+    end: float
+    delay: float = 0.0
+
+
+@dataclass(frozen=True)
+class LineEdits:
+    take: int = 0
+    locked: bool = False
+    addressee: str | None = None
+    mood: str | None = None
+    audio: Path | None = None
+    audio_start: float | None = None
+    """Set once the user moves the line or its strip, after which it is fixed in time."""
+    cuts: tuple[Cut, ...] = ()
+    words: tuple[WordEdit, ...] = ()
+    sound: str = ""
+    """Identifies the sound that the cuts and the word times were set against."""
+    behaviors: dict[str, BehaviorEdit] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Public functions beside the main job, one to a module."""

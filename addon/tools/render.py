@@ -1,0 +1,71 @@
+"""Renders a preview of a scene."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..model.errors import InputError, Place
+from ..model.progress import Progress, quiet
+from ..options import PathLike, frame_range
+from ..outputs import check_output
+from .scenes import opened
+
+if TYPE_CHECKING:
+    from ..blender.render import Turn
+    from ..blender.session import Scene
+
+
+def render(
+    scene: PathLike | None = None,
+    *,
+    output: PathLike,
+    size: str | tuple[int, int] = (640, 360),
+    frames: str | tuple[int, int] | None = None,
+    progress: Progress = quiet,
+) -> None:
+    """Write an .mp4 with sound, or a .png contact sheet. A scene with no camera is framed."""
+    check_output(Path(output), [".mp4", ".png"])
+    pixels, span = _size(size), None if frames is None else frame_range(frames)
+    shown = opened(scene)
+    from ..blender.render import render as render_scene
+    from ..blender.skeletons import map_bones
+    from ..blender.storage import load_project
+
+    parts = [part for part in load_project(shown).cast.values() if part.object]
+    heads = {p.object: map_bones(shown.objects[p.object], p.bones).bones.get("head") for p in parts}
+    render_scene(
+        shown,
+        Path(output),
+        size=pixels,
+        frames=span,
+        shots=turns_of(shown),
+        characters=heads,
+        progress=progress,
+    )
+
+
+def turns_of(scene: "Scene") -> list["Turn"]:
+    """Who speaks to whom in which frames, for cutting between cameras."""
+    from ..baking import clock_of
+    from ..blender.render import Turn
+    from ..blender.storage import load_project, load_report
+
+    project, report = load_project(scene), load_report(scene)
+    clock, objects = clock_of(scene, project), {n: part.object for n, part in project.cast.items()}
+    return [
+        Turn(
+            round(clock.frame(line["start"])),
+            round(clock.frame(line["end"])),
+            objects.get(line["character"], ""),
+            objects.get(line["addressee"]),
+        )
+        for line in (report["lines"] if report else ())
+    ]
+
+
+def _size(size: str | tuple[int, int]) -> tuple[int, int]:
+    if not isinstance(size, str):
+        return size
+    if (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", size.strip())) is None:
+        raise InputError(Place(f"size {size}"), "is not a picture's size", "Write it as 640x360")
+    return int(match[1]), int(match[2])
