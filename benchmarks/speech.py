@@ -1,6 +1,6 @@
 """Measures the speech stack's accuracy and CPU time, and Rhubarb Lip Sync's beside it.
 
-    python benchmarks/speech.py CLIPS/timit_*.wav [--rhubarb PATH] [--long]
+    python benchmarks/speech.py CLIPS/timit_*.wav [--long] [--wav2vec2 FOLDER] [--rhubarb PATH]
 
 The clips are joined into one recording; `speech_labels.py` says what must lie beside them. Each run
 is a new process with an empty cache, so its time includes start-up. Needs a Unix, for `wait4`.

@@ -54,7 +54,9 @@ def best_path(network: Network, scores: Matrix, *, to_the_end: bool) -> list[Ste
     nodes[0] = 0.0
     at_rest = nodes[:rests]
     for frame, row in enumerate(scores):
-        np.maximum(at_rest, np.maximum.accumulate(at_rest + leap_costs) - landing_costs, at_rest)
+        np.maximum(
+            at_rest, np.maximum.accumulate(at_rest + leap_costs) - landing_costs, out=at_rest
+        )
         np.subtract(nodes.take(network.sources), costs, paths[0])
         np.greater(entering, within, advanced[frame])
         np.add(np.maximum(entering, within), row.take(network.columns), within)

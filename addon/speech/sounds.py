@@ -31,6 +31,8 @@ class Sound:
     model: str
     """The ARPAbet phone that listens for it."""
     stressed: bool = False
+    surprise: float = 0.0
+    """In nats: how much better than the expected sound this one has to fit."""
 
     @property
     def vowel(self) -> bool:

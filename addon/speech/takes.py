@@ -22,6 +22,7 @@ from .tokens import Token
 from .unscripted import unscripted
 
 _MOSTLY = 0.7
+_BESIDE_S = 0.8
 _CHANCE_MATCH_PHONES = 10
 """A shorter run of words can be found in almost any speech."""
 # In frames.
@@ -111,8 +112,13 @@ def _believed(words: range, lengths: Sequence[int], found: Alignment, tolerance:
     matched = [word for word in words if word in found.fit]
     if len(matched) == len(words):
         return set(matched)
-    interrupted = {word for word, _, _ in found.ad_libs} & {*words, words.stop}
-    another_line = interrupted and sum(map(length.__getitem__, matched)) < _MOSTLY * sum(lengths)
+    interrupted = {word for word, _, _ in found.ad_libs}
+    own = [phone for phone in found.phones if phone.word in words]
+    amid_other_speech = own and any(
+        start < own[-1].end + _BESIDE_S and own[0].start < end + _BESIDE_S
+        for _, start, end in found.ad_libs
+    )
+    another_line = amid_other_speech and sum(length[w] for w in matched) < _MOSTLY * sum(lengths)
     stretches: list[list[int]] = []
     for word in matched:
         if not stretches or stretches[-1][-1] != word - 1 or word in interrupted:
@@ -122,7 +128,7 @@ def _believed(words: range, lengths: Sequence[int], found: Alignment, tolerance:
     for stretch in stretches:
         long = sum(length[word] for word in stretch) >= _CHANCE_MATCH_PHONES
         fits = np.mean([found.fit[word] for word in stretch]) > -tolerance / 2
-        anchored = stretch[0] == words[0] or stretch[-1] == words[-1] or not interrupted
+        anchored = stretch[0] == words[0] or stretch[-1] == words[-1] or not amid_other_speech
         if (long and fits) if another_line else (long or (fits and anchored)):
             believed.update(stretch)
     return believed

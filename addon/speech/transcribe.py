@@ -37,7 +37,7 @@ def transcribe(
     lines, warnings = with_recordings(dialogue.lines, options)
     assignments = assign(lines, options, read)
     results = workers.complete([own.job for own in assignments], read, options.cores, progress)
-    heard = _gathered(lines, assignments, results)
+    heard = _gathered(dialogue.lines, assignments, results)
     if len(lines) == 1 and _is_bare_recording(lines[0]):
         heard = _as_editable_lines(heard, options, read)
     else:

@@ -10,10 +10,13 @@ from .languages import Language
 from .listening import Listening
 from .recognition import recognise
 from .sound_only import as_words, sound_phones
+from .sounds import Pronunciation, from_model
 from .tokens import Token
 
 _TOLERANCE = 8.0
 """Recognised words were chosen for their fit, so they are hardly ever doubted."""
+_MISTAKEN_FOR = {"P": "T K F TH HH", "B": "D G V DH W", "M": "N NG L V DH W"}
+_MISTAKE_NATS = 12.0
 
 
 def unscripted(
@@ -25,7 +28,12 @@ def unscripted(
         ways = lexicon.pronounce(guessed, language)
         tokens = [token for token, own in zip(guessed, ways, strict=True) if own]
         if tokens:
-            found = align(heard, [own for own in ways if own], _TOLERANCE, frames=(first, stop))
+            found = align(
+                heard,
+                [_or_with_lips_shut(own) for own in ways if own],
+                _TOLERANCE,
+                frames=(first, stop),
+            )
             phones = found.phones
             for _, start, end in found.ad_libs:
                 more, own = as_words(sound_phones(heard, heard.frame(start), heard.frame(end)), ())
@@ -34,3 +42,13 @@ def unscripted(
             if phones:
                 return tokens, sorted(phones, key=lambda phone: phone.start)
     return as_words(sound_phones(heard, first, stop), ())
+
+
+def _or_with_lips_shut(ways: tuple[Pronunciation, ...]) -> tuple[Pronunciation, ...]:
+    """A misheard word may hide a p, b or m, the one mistake that an audience sees."""
+    return ways + tuple(
+        (*ways[0][:i], replace(from_model(shut), surprise=_MISTAKE_NATS), *ways[0][i + 1 :])
+        for i, sound in enumerate(ways[0])
+        for shut, others in _MISTAKEN_FOR.items()
+        if sound.model in others.split()
+    )

@@ -57,8 +57,9 @@ def word_network(words: Sequence[Sequence[Pronunciation]]) -> tuple[Network, lis
             for at, phone in enumerate(way):
                 opens, closes = at == 0, at == len(way) - 1
                 place = (ALONE if closes else FIRST) if opens else (LAST if closes else INSIDE)
-                cost = _RARER_PRONUNCIATION * (opens and number > 0)
-                label = Label(index, words[index][number][at])
+                sound = words[index][number][at]
+                cost = _RARER_PRONUNCIATION * (opens and number > 0) + sound.surprise
+                label = Label(index, sound)
                 for left in before if opens else [way[at - 1]]:
                     for right in after if closes else [way[at + 1]]:
                         source = joint(index, left, phone) if opens else node(index, number, at, 0)

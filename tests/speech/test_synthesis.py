@@ -1,5 +1,6 @@
 import random
 
+import espeakng_loader
 import numpy as np
 import pytest
 
@@ -163,6 +164,14 @@ def test_kanji_are_voiced_with_a_notice(hear):
     transcript = hear("電球がともった", language="ja")
     assert "kanji" in transcript.warnings[0]
     assert 0.7 < transcript.utterances[0].end < 2.5
+
+
+def test_the_voices_work_from_a_deep_install_folder(hear, fresh_home, tmp_path, monkeypatch):
+    deep = tmp_path / ("é" * 100) / "espeak-ng-data"
+    deep.parent.mkdir()
+    deep.symlink_to(espeakng_loader.get_data_path())
+    monkeypatch.setattr(espeakng_loader, "get_data_path", lambda: str(deep))
+    assert symbols(hear("Hello").utterances[0]) == "həloʊ"
 
 
 def test_an_unknown_language_is_refused(hear):

@@ -1,4 +1,5 @@
 import importlib
+import random
 from pathlib import Path
 
 import numpy as np
@@ -227,3 +228,37 @@ def test_the_sound_alone_tells_the_vowels_apart(hear, wav):
         (line,) = hear("", audio=take, listen_for="sound").utterances
         heard = [phone.symbol for phone in line.phones if phone.symbol in "aeiou"]
         assert max(heard, key=heard.count) == vowel
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_lines_over_any_scrap_of_sound_are_well_formed(hear, wav, sentences, well_formed, seed):
+    chance = random.Random(seed)
+    whole = np.concatenate([samples for _, samples in sentences])
+    first = chance.randrange(len(whole) // 2)
+    scrap = whole[first : first + chance.choice([1, 300, 900, 5000, 30_000, 70_000])]
+    take = wav(np.outer(scrap, chance.choice([(1,), (1, 0.1)])))
+    texts = [
+        "",
+        "...",
+        "a",
+        "la sorpresa y el disgusto",
+        "電球が",
+        *(text for text, _ in sentences),
+    ]
+    lines = [
+        {
+            "text": chance.choice(texts),
+            "speaker": chance.choice([None, None, "ANN"]),
+            "directions": (Direction("sighs", chance.randrange(3)),) * (chance.random() < 0.3),
+            "audio_range": chance.choice([None, None, None, (0.5, 1.5), (-1.0, 0.2), (9.0, 8.0)]),
+        }
+        for _ in range(chance.choice([1, 1, 2, 4]))
+    ]
+    options = {
+        "listen_for": chance.choice(["words", "sound"]),
+        "speakers": chance.choice([(), ("A", "B"), ("A", "B", "C")]),
+    }
+    utterances = hear(*lines, audio=take, language="es", **options).utterances
+    assert len(utterances) >= len(lines)
+    for utterance in utterances:
+        well_formed(utterance)
