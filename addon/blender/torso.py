@@ -1,76 +1,134 @@
-"""Measures a character's trunk on its meshes, so that hands can stay out of it."""
+"""Measures a character's body on its meshes, so that hands can stay out of it."""
+
+from dataclasses import dataclass
 
 import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 from mathutils import Matrix
 
-from ..model.arrays import Floats
-from ..model.rotations import inverse, rotate
+from ..model.arrays import Flags, Floats, Ints
+from ..model.rotations import unit
+from ..model.stroke import SIDES, Side
 from ..model.torso import Torso
-from ..retarget.arms import has_arm
+from ..retarget.hulls import wrap
 from ..retarget.kinematics import Puppet
+from ..retarget.limb import TYPICAL_HAND, has_arm, limb_of
 
-HEIGHTS = np.linspace(-1.4, 0.0, 15)
-"""In arm lengths from the shoulders."""
-HAND_HANGS = 0.3
-"""Below a wrist hangs a hand, which must clear what is there too."""
+CARRIED = 0.04
+"""A vertex that moves this many arm lengths when an arm turns belongs to that arm."""
+ARM_RADIUS = 0.1
+HAND_LENGTHS = (0.2, 0.9)
+"""Arm lengths; what reaches further is something held."""
+FINE_MESH = 20_000
+"""With fewer triangles than this, their middles are measured too."""
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Which of a character's vertices are what."""
+
+    body: Flags
+    hands: dict[Side, Flags]
 
 
 def measure_torso(armature: Object, puppet: Puppet) -> Torso | None:
-    if not (has_arm(puppet, "L") and has_arm(puppet, "R")):
+    sides = [side for side in SIDES if has_arm(puppet, side)]
+    points = skin_points(armature)
+    if not sides or not len(points):
         return None
-    points = _unmoved_by_arms(armature, puppet)
-    positions = puppet.pose.positions
-    middle = (positions["upper_arm.L"][0] + positions["upper_arm.R"][0]) / 2
-    points = rotate(inverse(puppet.axes(puppet.skeleton.chest)[0]), points - middle)
-    arm = puppet.distance("upper_arm.L", "forearm.L") + puppet.distance("forearm.L", "hand.L")
-    rows = []
-    for height in HEIGHTS * arm:
-        below = HAND_HANGS if height < -0.75 * arm else 0.1
-        band = points[(points[:, 2] > height - below * arm) & (points[:, 2] < height + 0.1 * arm)]
-        if len(band):
-            rows.append([height, np.abs(band[:, 0]).max(), band[:, 1].max(), band[:, 1].min()])
-    return Torso(*np.array(rows).T) if rows else None
+    parts, triangles = body_parts(armature, puppet, points), skin_triangles(armature)
+    body = points[parts.body]
+    if len(triangles) < FINE_MESH:
+        corners = points[triangles[parts.body[triangles].all(axis=1)]]
+        edges = (corners + np.roll(corners, 1, axis=1)) / 2
+        body = np.vstack([body, corners.mean(axis=1), edges.reshape(-1, 3)])
+    arm = limb_of(puppet, sides[0])[1].metres
+    reaches = [
+        np.linalg.norm(points[own] - puppet.pose.positions[f"hand.{side}"][0], axis=1).max()
+        for side, own in parts.hands.items()
+        if own.any()
+    ]
+    hand = np.clip(min(reaches, default=TYPICAL_HAND * arm) / arm, *HAND_LENGTHS)
+    return Torso(wrap(puppet, body), float(hand * arm))
 
 
 def skin_points(armature: Object) -> Floats:
     """The vertices of the character's visible meshes, as deformed, in the world."""
-    graph = bpy.context.evaluated_depsgraph_get()
     clouds = [np.empty((0, 3))]
-    for one in bpy.data.objects:
-        owned = one.find_armature() == armature or one in armature.children_recursive
-        if one.type == "MESH" and owned and not one.hide_render and one.users_scene:
-            shown = one.evaluated_get(graph)
-            assert isinstance(shown.data, Mesh)
-            flat = np.empty(len(shown.data.vertices) * 3, np.float32)
-            shown.data.vertices.foreach_get("co", flat)
-            world = np.array(shown.matrix_world)
-            clouds.append(flat.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3])
+    for shown, mesh in _skins(armature):
+        flat = np.empty(len(mesh.vertices) * 3, np.float32)
+        mesh.vertices.foreach_get("co", flat)
+        world = np.array(shown.matrix_world)
+        clouds.append(flat.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3])
     return np.concatenate(clouds)
 
 
-def _unmoved_by_arms(armature: Object, puppet: Puppet) -> Floats:
+def skin_triangles(armature: Object) -> Ints:
+    """As rows of `skin_points`."""
+    triangles, first = [np.empty((0, 3), np.int64)], 0
+    for _, mesh in _skins(armature):
+        flat = np.empty(len(mesh.loop_triangles) * 3, np.int32)
+        mesh.loop_triangles.foreach_get("vertices", flat)
+        triangles.append(flat.reshape(-1, 3).astype(np.int64) + first)
+        first += len(mesh.vertices)
+    return np.concatenate(triangles)
+
+
+def body_parts(armature: Object, puppet: Puppet, points: Floats) -> Parts:
     """Weights and names say little about what is arm; turning the arms and looking does."""
-    assert armature.pose is not None
-    before = skin_points(armature)
-    bones = [armature.pose.bones[puppet.skeleton.joints[f"upper_arm.{s}"].bone] for s in "LR"]
-    attributes = (
-        "location",
-        "scale",
-        "rotation_quaternion",
-        "rotation_euler",
-        "rotation_axis_angle",
+    body, hands = np.ones(len(points), bool), {}
+    for side in (side for side in SIDES if has_arm(puppet, side)):
+        arm = limb_of(puppet, side)[1].metres
+        elbow, wrist = (puppet.pose.positions[f"{part}.{side}"][0] for part in ("forearm", "hand"))
+        own = _travel(armature, puppet.skeleton.joints[f"upper_arm.{side}"].bone, points)
+        carried = own > CARRIED * arm
+        if not carried.any():  # an IK control overrules the bone
+            carried = _near_arm(puppet, side, points, arm)
+        body &= ~carried
+        near = np.linalg.norm(points - wrist, axis=1) < HAND_LENGTHS[1] * arm
+        carried &= (own > 0.25 * arm) | ~own.any()
+        hands[side] = carried & near & ((points - wrist) @ unit(wrist - elbow) > 0)
+    return Parts(body, hands)
+
+
+def _skins(armature: Object) -> list[tuple[Object, Mesh]]:
+    graph, children = bpy.context.evaluated_depsgraph_get(), set(armature.children_recursive)
+    shown = (
+        one.evaluated_get(graph)
+        for one in bpy.data.objects
+        if one.type == "MESH" and not one.hide_render and one.users_scene
+        if one.find_armature() == armature or one in children
     )
-    saved = [(bone, name, tuple(getattr(bone, name))) for bone in bones for name in attributes]
+    return [(one, one.data) for one in shown if isinstance(one.data, Mesh)]
+
+
+def _travel(armature: Object, name: str, before: Floats) -> Floats:
+    """How far each vertex goes when a bone turns."""
+    assert armature.pose is not None
+    bone = armature.pose.bones[name]
+    channels = ("location", "scale", "rotation_quaternion", "rotation_euler", "rotation_axis_angle")
+    saved = {channel: tuple(getattr(bone, channel)) for channel in channels}
+    basis, travel = bone.matrix_basis.copy(), np.zeros(len(before))
     try:
-        for bone in bones:
-            bone.matrix_basis = bone.matrix_basis @ Matrix.Rotation(1.0, 4, (0.6, 0.5, 0.6))
-        after = skin_points(armature)
+        # Two axes, since the arm may lie along either.
+        for axis in ("X", "Z"):
+            bone.matrix_basis = basis @ Matrix.Rotation(0.8, 4, axis)
+            after = skin_points(armature)
+            if after.shape == before.shape:
+                travel = np.maximum(travel, np.linalg.norm(after - before, axis=1))
     finally:
-        for bone, name, value in saved:
-            setattr(bone, name, value)
-    if before.shape != after.shape:
-        return before[:0]
-    limit = 0.04 * puppet.distance("upper_arm.L", "forearm.L")
-    return np.asarray(before[np.linalg.norm(after - before, axis=1) < limit])
+        for channel, value in saved.items():
+            setattr(bone, channel, value)
+    return travel
+
+
+def _near_arm(puppet: Puppet, side: Side, points: Floats, arm: float) -> Flags:
+    joints = [puppet.pose.positions[f"{p}.{side}"][0] for p in ("upper_arm", "forearm", "hand")]
+    joints.append(joints[2] + TYPICAL_HAND * arm * unit(joints[2] - joints[1]))
+    near = np.zeros(len(points), bool)
+    for start, end, radius in zip(joints, joints[1:], (1.2, 1.2, 2.2), strict=False):
+        along = ((points - start) @ (end - start) / np.square(end - start).sum()).clip(0, 1)
+        distance = np.linalg.norm(points - start - along[:, None] * (end - start), axis=1)
+        near |= distance < radius * ARM_RADIUS * arm
+    return near

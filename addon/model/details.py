@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .stroke import Gesture
+from .stroke import ArmRest, Gesture
 from .transcript import Utterance
 
 CAMERA = ""
@@ -71,4 +71,4 @@ class Act:
     noise: int = 0
 
 
-Detail = Say | Look | HeadMove | Expression | Feeling | Gesture | Act
+Detail = Say | Look | HeadMove | Expression | Feeling | Gesture | ArmRest | Act

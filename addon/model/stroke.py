@@ -11,7 +11,7 @@ An arm pose is one row of numbers, the same for either side:
 Angles are radians.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -36,6 +36,11 @@ REST = np.array(
 )
 """An arm that hangs, with a soft elbow and loosely curled fingers."""
 
+SAMPLES = 24
+"""Poses in a library's stroke: enough for a wave's four swings."""
+
+TYPICAL_SHOULDER = 0.33
+"""Arm lengths from the midline, for which poses are drawn."""
 TYPICAL_ARM_M = 0.52
 """Upper arm plus forearm, for timing a move before the rig is known."""
 
@@ -48,11 +53,14 @@ class Stroke:
     form: str
     """What a viewer would call it: `beat`, `offer`, `chop`."""
     poses: Floats
-    """Evenly spaced in time."""
+    """The leading hand's, evenly spaced in time."""
     duration: float
     apex: float
     """The share of the duration at which the hand arrives."""
-    both_hands: bool
+    second: Floats | None = None
+    """The other hand's poses, if it takes part."""
+    points: bool = False
+    """Whether the index finger must find the gesture's target, or the arm only turn to it."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,44 @@ class Gesture:
     stroke: Stroke
     sides: tuple[Side, ...]
     """The leading hand first."""
+    target: str | None = None
+    """The character or object that it is aimed at."""
+    either_hand: bool = False
+    """Whether a target far to the other side may be given to the other hand."""
+    meaning: str = "beat"
+    """`beat`, `iconic`, `metaphoric`, `emblem`, `deictic` or `directed`."""
+    word: int | None = None
+    """Index of the word that it goes with."""
+    beats: tuple[tuple[float, float], ...] = ()
+    """Flicks of the wrist on later syllables: seconds after the apex, and size from 0 to 1."""
+    stroke_id: str = field(init=False)
+    """Repeated here for the report."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stroke_id", self.stroke.id)
+
+
+@dataclass(frozen=True)
+class ArmRest:
+    """Where hands wait between gestures from now on."""
+
+    sides: tuple[Side, ...]
+    poses: tuple[tuple[float, ...], ...]
+    """One for each side; none to hand the arms back to the layers beneath."""
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """What an arm is aimed at, a row per frame."""
+
+    points: Floats
+    """In the world."""
+    bearing: Floats
+    """Radians from straight ahead, outward."""
+    turning: Floats
+    """How far the arm has swung toward it, 0 to 1."""
+    pointing: Floats
+    """How far the forearm and the finger lie on it, 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +117,14 @@ class Arm:
     poses: Floats
     weight: Floats
     """0 where the arm is left to the layers beneath."""
+    home: Floats
+    """The share of each pose that is `REST`, and stands for wherever the arm lies beneath."""
+    frame_s: float
+    aim: Aim | None = None
 
 
-def travel_time(start: Floats, end: Floats) -> float:
-    """Seconds that a hand takes from one pose to another, by Fitts' law."""
-    metres = float(np.linalg.norm(end[WRIST] - start[WRIST])) * TYPICAL_ARM_M
-    return 0.12 * float(np.log1p(100 * metres))
+def travel_time(start: Floats, end: Floats) -> Floats:
+    """Seconds that a hand takes from one pose to another: a long way is covered faster."""
+    distance = np.linalg.norm(end[..., WRIST] - start[..., WRIST], axis=-1)
+    turn = np.abs(end[..., PALM] - start[..., PALM]).max(axis=-1)
+    return np.asarray(0.12 + 0.55 * np.sqrt(np.maximum(distance, 0.15 * turn)))

@@ -1,4 +1,4 @@
-"""The shape of a character's body."""
+"""The shape of a character's body, as convex pieces that hands must stay out of."""
 
 from dataclasses import dataclass
 
@@ -6,10 +6,20 @@ from .arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Torso:
-    """The trunk's outline in metres, a row per height, from between the shoulders."""
+class Hull:
+    """In metres from a joint, and in the character's axes as that joint carries them."""
 
-    heights: Floats
-    half_widths: Floats
-    fronts: Floats
-    backs: Floats
+    role: str
+    normals: Floats
+    offsets: Floats
+    """How far along each normal the piece reaches."""
+    low: Floats
+    high: Floats
+    """The corners of a box round it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Torso:
+    hulls: tuple[Hull, ...]
+    hand_length: float
+    """From wrist to fingertips, in metres."""

@@ -1,130 +1,189 @@
 """Gestures as arm poses over time: preparation, stroke, hold and retraction."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..model.arrays import Floats
-from ..model.easing import ramp, spline, window
+from ..model.chance import stream
+from ..model.easing import ramp, smoothstep, spline, window
 from ..model.motion import Bends
 from ..model.rotations import FORWARD, RIGHT, UP, length, unit
-from ..model.schedule import Schedule, Timed
+from ..model.schedule import Schedule
 from ..model.stroke import (
     CURLS,
     OUTWARD,
     PALM,
+    POSE_SIZE,
     REST,
-    SIDES,
+    SHRUG,
     SPREAD,
+    SWIVEL,
     WRIST,
+    Aim,
     Arm,
-    Gesture,
+    ArmRest,
     Side,
-    travel_time,
 )
 from ..styles.gesture import GestureStyle
+from .arm_moves import Move, arm_moves, bearing, target_point
+from .follow_through import beat, dragged
 from .looking import Viewer
 
-SECOND_HAND_LAG_S = 0.055
-SECOND_HAND_SIZE = 0.88
-"""Two hands that mirror each other exactly look like a puppet's."""
-PALM_LAG_S, FINGER_LAG_S = 0.035, 0.07
-"""Each joint down the arm follows through after the one above."""
-HOLD_SAG, HOLD_SAG_S = 0.07, 1.2
+HOME, TURNING, POINTING, BEARING = range(POSE_SIZE, POSE_SIZE + 4)
+TARGET = slice(BEARING + 1, BEARING + 4)
+"""Columns that are blended along with a pose. The last two are kept multiplied by `TURNING`."""
+AT_HOME = np.concatenate([REST, [1.0], np.zeros(6)])
+
+LAGS_S = ((SWIVEL, -0.03), (PALM, 0.03), (slice(CURLS.start, SPREAD + 1), 0.06))
+"""The elbow leads, and each joint down the arm follows through after the one above."""
+OVERLAP = 0.3
+"""Of a stroke's way to its apex, during which the preparation is still ending. Without it the
+hand stops dead between the two."""
+HOLD_SAG, HOLD_SAG_S = 0.16, 1.1
 """A held hand sinks this share of the way to rest, on this time scale."""
-IDLE_RETRACTION = 2.0
-"""Share of Fitts' time in which a hand drops when the next gesture does not need it."""
-TAKEOVER_SHARE = 0.5
-"""Of the preparation: by then the gesture alone places the arm, whatever lies beneath."""
-
-
-@dataclass(frozen=True)
-class _Move:
-    timed: Timed
-    poses: Floats
-    lag: float
-    end: float
-    """When this arm is at rest again; infinite if the next move takes over from the hold."""
+DRIFT, DRIFT_HZ = 0.012, (0.35, 0.8)
+"""Arm lengths by which a held hand wanders."""
+ELBOW_FIRST = 0.1
+"""A hand that rises or falls a whole arm length comes this much nearer to the shoulder half way."""
+TAKEOVER = 0.3
+"""This far from home, the gesture alone places the arm, whatever lies beneath."""
 
 
 def render_arms(
     schedule: Schedule, viewer: Viewer, times: Floats, style: GestureStyle
 ) -> dict[Side, Arm]:
+    frame_s = float(times[1] - times[0]) if len(times) > 1 else 1.0
     arms = {}
-    for side in SIDES:
-        if moves := _moves(schedule, side):
-            poses, weight = _arm(moves, times)
-            poses[:, PALM] = _arm(moves, times - PALM_LAG_S)[0][:, PALM]
-            fingers = slice(CURLS.start, SPREAD + 1)
-            poses[:, fingers] = _arm(moves, times - FINGER_LAG_S)[0][:, fingers]
-            arms[side] = Arm(poses, weight)
+    for side, moves in arm_moves(schedule, viewer).items():
+        if not moves and not any(side in rest.sides for _, rest in schedule.having(ArmRest)):
+            continue
+
+        def at(lag: float, side: Side = side, moves: list[Move] = moves) -> Floats:
+            return _arm(moves, _rests(schedule, side, times - lag), viewer, side, times - lag)
+
+        rows = at(0.0)
+        poses, home = rows[:, :POSE_SIZE], rows[:, HOME]
+        for columns, lag in LAGS_S:
+            lagging = at(lag)
+            poses[:, columns] = lagging[:, :POSE_SIZE][:, columns]
+            if columns == PALM:
+                poses[:] = dragged(poses, (poses[:, WRIST] - lagging[:, WRIST]) / lag)
+        arms[side] = Arm(poses, smoothstep((1 - home) / TAKEOVER), home, frame_s, _aim(rows))
     return arms
 
 
 def render_lean(arms: dict[Side, Arm]) -> Bends:
-    """The chest leans and turns a little after the hands."""
-    bends = []
-    for side, arm in arms.items():
-        out, forward, up = (arm.poses[:, WRIST] - REST[WRIST]).T[..., None]
-        turn = OUTWARD[side] * (2.5 * forward - 6.0 * out)
-        bends.append(np.radians(UP * turn - RIGHT * 1.2 * forward - FORWARD * OUTWARD[side] * up))
-    return {"spine": np.sum(bends, axis=0)} if bends else {}
+    """The chest leans and turns after the hands, and the neck keeps the head where it was."""
+    if not arms:
+        return {}
+    spine = np.sum([_lean(side, arm) for side, arm in arms.items()], axis=0)
+    return {"spine": spine, "neck": -spine * np.array([0.4, 0.7, 0.9])}
 
 
-def _moves(schedule: Schedule, side: Side) -> list[_Move]:
-    own = [(timed, gesture) for timed, gesture in schedule.having(Gesture) if side in gesture.sides]
-    moves = []
-    for index, (timed, gesture) in enumerate(own):
-        poses, lag = gesture.stroke.poses, 0.0
-        if side != gesture.sides[0]:
-            poses, lag = poses.copy(), SECOND_HAND_LAG_S
-            poses[:, WRIST] = _blend(REST, poses, np.array(SECOND_HAND_SIZE))[:, WRIST]
-        end, relax = timed.end, timed.sync["relax"]
-        if end - relax < 1e-6:
-            taken_over = index + 1 < len(own) and own[index + 1][0].start <= relax + 1e-6
-            end = np.inf if taken_over else relax + IDLE_RETRACTION * travel_time(poses[-1], REST)
-        moves.append(_Move(timed, poses, lag, end))
-    return moves
+def _lean(side: Side, arm: Arm) -> Floats:
+    out, forward, up = (arm.poses[:, WRIST] - REST[WRIST]).T[..., None]
+    raised = smoothstep(up / 0.35)
+    turn = raised * (7.0 * (forward - 0.2) - 8.0 * out)
+    if arm.aim is not None:
+        # The arm alone covers the first part of a turn.
+        degrees = np.degrees(arm.aim.bearing)
+        swing = np.interp(degrees, [-135, -20, 30, 90, 180], [-45, 0, 0, 14, 42])
+        turn = turn - (swing * arm.aim.turning)[:, None]
+    bow = raised * (3.5 * (forward - 0.25) - 2.5 * (up - 0.45)) - 5.0 * arm.poses[:, SHRUG, None]
+    return np.radians(OUTWARD[side] * (UP * turn - FORWARD * 1.6 * up) - RIGHT * bow)
 
 
-def _arm(moves: list[_Move], times: Floats) -> tuple[Floats, Floats]:
-    """Each move takes the arm from wherever the earlier ones have it, so nothing can jump."""
-    poses, weight = np.tile(REST, (len(times), 1)), np.zeros(len(times))
-    covered = 0.0
-    for index, move in enumerate(moves):
-        start, ready = move.timed.start, move.timed.sync["ready"]
-        if np.isfinite(move.end):
-            covered = max(covered, move.end + move.lag)
-        else:
-            following = moves[index + 1]
-            covered = max(covered, following.timed.sync["ready"] + following.lag + 1e-6)
-        rows = window(times, start, covered)
-        own_times = times[rows] - move.lag
-        own_poses, own_weight = _alone(move, own_times)
-        poses[rows] = _blend(poses[rows], own_poses, ramp(own_times, start, ready))
-        takeover = ramp(own_times, start, start + TAKEOVER_SHARE * (ready - start))
-        weight[rows] += takeover * (own_weight - weight[rows])
-    return poses, weight
-
-
-def _alone(move: _Move, times: Floats) -> tuple[Floats, Floats]:
-    sync = move.timed.sync
-    knots = np.linspace(sync["strokeStart"], sync["strokeEnd"], len(move.poses))
-    poses = spline(times, knots, move.poses)
-    held = np.maximum(times - sync["strokeEnd"], 0.0) / HOLD_SAG_S
-    poses = _blend(poses, REST, HOLD_SAG * held * held / (1 + held * held))
-    if not np.isfinite(move.end):
-        return poses, np.ones(len(times))
-    let_go = move.end - TAKEOVER_SHARE * (move.end - sync["relax"])
-    return _blend(poses, REST, ramp(times, sync["relax"], move.end)), 1 - ramp(
-        times, let_go, move.end
+def _aim(rows: Floats) -> Aim | None:
+    turning = rows[:, TURNING]
+    if not turning.any():
+        return None
+    scale = 1 / np.maximum(turning, 1e-9)
+    return Aim(
+        rows[:, TARGET] * scale[:, None], rows[:, BEARING] * scale, turning, rows[:, POINTING]
     )
+
+
+def _rests(schedule: Schedule, side: Side, times: Floats) -> Floats:
+    rows = np.tile(AT_HOME, (len(times), 1))
+    for timed, rest in schedule.having(ArmRest):
+        if side not in rest.sides:
+            continue
+        goal = _rows(np.array([rest.poses[rest.sides.index(side)]])) if rest.poses else AT_HOME
+        lag = 0.08 * rest.sides.index(side)
+        start, end = timed.start + lag, timed.end + lag
+        during = window(times, start if timed.end > 0 else -np.inf, end)
+        if timed.end > 0:
+            rows[during] = _blend(rows[during], goal, ramp(times[during], start, end))
+        rows[during.stop if timed.end > 0 else 0 :] = goal
+    return rows
+
+
+def _rows(poses: Floats) -> Floats:
+    return np.pad(poses, ((0, 0), (0, len(AT_HOME) - POSE_SIZE)))
+
+
+def _arm(moves: list[Move], rests: Floats, viewer: Viewer, side: Side, times: Floats) -> Floats:
+    """Each move takes the arm from wherever the earlier ones have it, so nothing can jump."""
+    rows, covered = rests.copy(), 0.0
+    for index, move in enumerate(moves):
+        until = move.end + move.lag if np.isfinite(move.end) else _arrival(moves[index + 1])
+        covered = max(covered, until + 1e-6)
+        during = window(times, move.timed.start, covered)
+        own = _alone(move, rests[during], viewer, side, times[during] - move.lag)
+        share = ramp(times[during], move.timed.start + move.lag, _arrival(move))
+        rows[during] = _blend(rows[during], own, share)
+    return _with_beats(rows, moves, times)
+
+
+def _with_beats(rows: Floats, moves: list[Move], times: Floats) -> Floats:
+    for move in moves:
+        for offset, size in move.gesture.beats:
+            moment = move.timed.sync["stroke"] + offset + move.lag
+            if moment <= move.timed.sync["relax"] or not np.isfinite(move.end):
+                near = window(times, moment - 0.5, moment + 0.5)
+                size *= 0.7 if move.lag else 1.0
+                rows[near, :POSE_SIZE] += size * beat(rows[near, WRIST], times[near] - moment)
+    return rows
+
+
+def _arrival(move: Move) -> float:
+    sync = move.timed.sync
+    held = sync["strokeStart"] - sync["ready"] > 0.02
+    return move.lag + sync["ready"] + (0 if held else OVERLAP * (sync["stroke"] - sync["ready"]))
+
+
+def _alone(move: Move, rests: Floats, viewer: Viewer, side: Side, times: Floats) -> Floats:
+    sync, gesture = move.timed.sync, move.gesture
+    shares = np.linspace(0, 1, len(move.poses))
+    marks = [sync["strokeStart"], sync["stroke"], sync["strokeEnd"]]
+    knots = np.interp(shares, [0.0, gesture.stroke.apex, 1.0], marks)
+    rows = _rows(spline(times, knots, move.poses))
+    if gesture.target is not None:
+        rows[:, TURNING] = 1.0
+        rows[:, POINTING] = gesture.stroke.points * ramp(times, *marks[:2])
+        rows[:, TARGET] = target_point(gesture.target, viewer, times)
+        rows[:, BEARING] = bearing(rows[:, TARGET], viewer, times, side)
+    held = np.maximum(times - sync["strokeEnd"], 0.0) / HOLD_SAG_S
+    sag = (HOLD_SAG / (4 if gesture.meaning == "directed" else 1)) * held**2 / (1 + held**2)
+    rows[:, :POSE_SIZE] += sag[:, None] * (REST - rows[:, :POSE_SIZE])
+    rng = stream(move.timed.behavior.id, gesture.stroke.id, side)
+    cycles = (times - sync["stroke"])[:, None] * rng.uniform(*DRIFT_HZ, 3)
+    rows[:, WRIST] += DRIFT * rng.choice([-1, 1], 3) * np.sin(2 * np.pi * cycles)
+    if not np.isfinite(move.end):
+        return rows
+    # A dropped hand gathers speed sooner than it loses it.
+    share = np.clip((times - sync["relax"]) / max(move.end - sync["relax"], 1e-9), 0, 1)
+    return _blend(rows, rests, share**2 * (6 - 8 * share + 3 * share**2))
 
 
 def _blend(start: Floats, end: Floats, share: Floats) -> Floats:
     """The wrist swings about the shoulder on an arc, where a straight line would cut inside."""
     share = share[..., None]
-    poses = start + share * (end - start)
-    from_reach, to_reach = length(start[..., WRIST]), length(end[..., WRIST])
-    poses[..., WRIST] = unit(poses[..., WRIST]) * (from_reach + share * (to_reach - from_reach))
-    return poses
+    rows = start + share * (end - start)
+    first, last, midway = start[..., WRIST], end[..., WRIST], 4 * share * (1 - share)
+    reach = length(first) + share * (length(last) - length(first))
+    reach = reach - ELBOW_FIRST * midway * np.abs(last - first)[..., 2:]
+    # From behind the back, the way to the front leads round the hip.
+    behind = np.maximum(-np.minimum(first, last)[..., 1:2], 0.0)
+    detour = midway * behind * np.minimum(3 * np.abs(last - first)[..., 1:2], 1.2) * RIGHT
+    rows[..., WRIST] = unit(rows[..., WRIST] + detour) * reach
+    return rows

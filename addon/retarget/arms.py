@@ -1,4 +1,4 @@
-"""Reaches arm poses on a rig, by two-bone IK solved into its FK controls."""
+"""Between arm poses and a rig: the turns that reach a pose, and the pose that an arm is in."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from ..model.rotations import (
     FORWARD,
     RIGHT,
     UP,
-    between,
+    across,
     cross,
     from_axes,
     from_vector,
@@ -19,103 +19,77 @@ from ..model.rotations import (
 )
 from ..model.skeleton import Skeleton
 from ..model.stroke import OUTWARD, PALM, REST, SHRUG, SWIVEL, WRIST, Side
-from ..model.torso import Torso
 from .bends import bend
+from .clearance import Posed
 from .hands import hand_axes, shape_fingers
 from .kinematics import Puppet
+from .limb import has_arm as has_arm
+from .limb import limb_of, palm_of, solve, swivel_of
 
-TYPICAL_SHOULDER = 0.33
-"""Arm lengths from the midline, for which strokes are drawn."""
-REACH = (0.3, 0.985)
-CLEARANCE = 0.085
-"""Arm lengths from the trunk's skin to the middle of the wrist."""
-SHOULDER_LIFT = np.radians(5)
-"""For each arm length that the wrist rises."""
-
-LOW_AHEAD, ELBOW_THEN = unit(FORWARD - UP), unit(-FORWARD - UP)
-"""With no swivel, the elbow of an arm that reaches low ahead points down and back."""
-
+SHOULDER_LIFT = ([-1.0, -0.45, 0.0, 1.0], np.radians([0, 1.5, 5, 20]))
+"""By the wrist's height."""
+SHOULDER_SWING = ([-0.4, 0.12, 0.5, 1.0], np.radians([-8, 0, 2, 11]))
+"""By how far forward it is."""
 TWIST_SHARES = {"forearm": 0.6, "forearm_twist": 0.8}
 
 
-def has_arm(puppet: Puppet, side: Side) -> bool:
-    return puppet.has(*(f"{part}.{side}" for part in ("upper_arm", "forearm", "hand")))
+def shoulder_turns(
+    puppet: Puppet, side: Side, poses: Floats, drop: float = 0.0
+) -> dict[str, Floats]:
+    """The collarbone's part in these poses, lowered by `drop` radians."""
+    _, forward, up = poses[:, WRIST].T
+    lift = poses[:, SHRUG] + np.interp(up, *SHOULDER_LIFT) - drop
+    turn = UP * np.interp(forward, *SHOULDER_SWING)[:, None] - FORWARD * lift[:, None]
+    return bend(puppet, {f"shoulder.{side}": OUTWARD[side] * turn})
 
 
-def reach(puppet: Puppet, side: Side, poses: Floats, drop: float = 0.0) -> dict[str, Floats]:
-    """The turns that bring one arm to these poses, its shoulder lowered by `drop` radians."""
-    outward, skeleton = OUTWARD[side], puppet.skeleton
-    lift = poses[:, SHRUG] + SHOULDER_LIFT * (poses[:, WRIST][:, 2] - REST[WRIST][2]) - drop
-    turns = bend(puppet, {f"shoulder.{side}": -outward * FORWARD * lift[:, None]})
-    puppet = puppet.turned(turns)
-    chest = puppet.axes(skeleton.chest)
-    upper, lower = _solve(puppet, side, _wrist_goal(puppet, side, poses), poses[:, SWIVEL])
-    twist, flexion, deviation = poses[:, PALM].T[..., None]
+def arm_turns(puppet: Puppet, arm: Posed) -> dict[str, Floats]:
+    """From the upper arm to the fingertips."""
+    skeleton, socket, side = puppet.skeleton, arm.socket, arm.socket.side
+    reached = solve(arm.limb, arm.poses)
     upper_at_rest, lower_at_rest, hand_at_rest = _axes_at_rest(skeleton, side)
 
     def twisted(share: float) -> Floats:
-        return multiply(lower, from_vector(outward * FORWARD * twist * share))
+        return multiply(reached.lower, from_vector(FORWARD * arm.poses[:, PALM][:, :1] * share))
 
-    hand = multiply(twisted(1), from_vector(outward * UP * flexion), from_vector(RIGHT * deviation))
     forearm_share = TWIST_SHARES["forearm"] / (2 if puppet.has(f"forearm_twist.{side}") else 1)
     moves = {
-        f"upper_arm.{side}": (upper, upper_at_rest),
+        f"upper_arm.{side}": (reached.upper, upper_at_rest),
         f"forearm.{side}": (twisted(forearm_share), lower_at_rest),
         f"forearm_twist.{side}": (twisted(TWIST_SHARES["forearm_twist"]), lower_at_rest),
-        f"hand.{side}": (hand, hand_at_rest),
+        f"hand.{side}": (reached.hand, hand_at_rest),
     }
     wanted = {
-        role: multiply(chest, axes, inverse(at_rest), skeleton.joints[role].rest_rotation)
+        role: multiply(
+            socket.axes,
+            socket.mirrored(axes),
+            multiply(inverse(at_rest), skeleton.joints[role].rest_rotation),
+        )
         for role, (axes, at_rest) in moves.items()
         if puppet.has(role)
     }
-    return turns | puppet.turns_to(wanted) | shape_fingers(puppet, side, hand_at_rest, poses)
+    return puppet.turns_to(wanted) | shape_fingers(puppet, side, hand_at_rest, arm.poses)
 
 
-def _bone_lengths(puppet: Puppet, side: Side) -> tuple[float, float]:
-    elbow = f"forearm.{side}"
-    return puppet.distance(f"upper_arm.{side}", elbow), puppet.distance(elbow, f"hand.{side}")
+def poses_of(puppet: Puppet, side: Side) -> Floats:
+    """The wrist, swivel and palm that an arm has, in its own proportions; the rest is `REST`."""
+    limb, socket = limb_of(puppet, side)
+    upper_at_rest, _, hand_at_rest = _axes_at_rest(puppet.skeleton, side)
 
+    def now(part: str, at_rest: Floats) -> Floats:
+        carried = multiply(inverse(socket.axes), puppet.axes(f"{part}.{side}"), at_rest)
+        return socket.mirrored(carried)
 
-def _wrist_goal(puppet: Puppet, side: Side, poses: Floats) -> Floats:
-    """Metres from the shoulder in the chest's axes, clear of the trunk and within reach."""
-    arm = sum(_bone_lengths(puppet, side))
-    shoulders = puppet.skeleton.present("upper_arm.L", "upper_arm.R")
-    half_width = puppet.distance(shoulders[0], shoulders[-1]) / 2
-    shoulder = OUTWARD[side] * half_width * RIGHT
-    goal = poses[:, WRIST] * arm
-    # A hand drawn at the midline gets there on broad shoulders and on narrow ones.
-    goal[:, 0] += np.minimum(goal[:, 0], 0.0) * (half_width / (TYPICAL_SHOULDER * arm) - 1)
-    goal[:, 0] *= OUTWARD[side]
-    if puppet.skeleton.torso is not None:
-        goal = _outside(puppet.skeleton.torso, shoulder + goal, CLEARANCE * arm) - shoulder
-    return unit(goal) * np.clip(length(goal), REACH[0] * arm, REACH[1] * arm)
-
-
-def _outside(torso: Torso, points: Floats, margin: float) -> Floats:
-    """Points pushed level, and smoothly, out of the trunk's rounded outline."""
-    half_width, front, back = (
-        np.interp(points[:, 2], torso.heights, outline)
-        for outline in (torso.half_widths, torso.fronts, torso.backs)
+    elbow, wrist = (
+        socket.to_own(puppet.pose.positions[f"{p}.{side}"]) for p in ("forearm", "hand")
     )
-    middle = np.stack([np.zeros_like(front), (front + back) / 2], axis=1)
-    radii = np.stack([half_width, (front - back) / 2], axis=1) + margin
-    offsets = points[:, :2] - middle
-    depth = np.maximum((np.abs(offsets / radii) ** 2.5).sum(axis=1) ** 0.4, 1e-6)
-    cleared = 1 + 0.04 * np.logaddexp(0.0, (depth - 1) / 0.04)
-    return np.column_stack([middle + offsets * (cleared / depth)[:, None], points[:, 2]])
-
-
-def _solve(puppet: Puppet, side: Side, goal: Floats, swivel: Floats) -> tuple[Floats, Floats]:
-    """Upper arm and forearm as rotations whose Y runs along them and whose X is the elbow's."""
-    upper, lower = _bone_lengths(puppet, side)
-    span, line = length(goal), unit(goal)
-    pole = rotate(between(LOW_AHEAD, line), ELBOW_THEN)
-    pole = rotate(from_vector(-OUTWARD[side] * line * swivel[:, None]), pole)
-    along = (upper * upper - lower * lower + span * span) / (2 * span)
-    elbow = line * along + pole * np.sqrt(np.maximum(upper * upper - along * along, 0.0))
-    hinge = cross(pole, line)
-    return from_axes(elbow, hinge), from_axes(goal - elbow, hinge)
+    # A straight arm does not show where its elbow points, but its hinge does.
+    hinge = rotate(now("upper_arm", upper_at_rest), RIGHT)
+    pole = across(elbow, unit(wrist)) + 0.03 * cross(unit(wrist), hinge)
+    poses = np.tile(REST, (len(wrist), 1))
+    poses[:, WRIST], poses[:, SWIVEL] = wrist, swivel_of(wrist, pole)
+    poses[:, PALM] = palm_of(solve(limb, poses).lower, now("hand", hand_at_rest))
+    return poses
 
 
 def _axes_at_rest(skeleton: Skeleton, side: Side) -> tuple[Floats, Floats, Floats]:

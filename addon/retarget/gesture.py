@@ -1,18 +1,55 @@
-"""The Gesture layer's turns: the torso's lean, then each arm from there."""
+"""The Gesture layer's turns: the torso's lean, the shoulders, then each arm from there."""
+
+import numpy as np
 
 from ..model.arrays import Floats
 from ..model.motion import Motion
 from ..model.rotations import scaled
-from .arms import has_arm, reach
+from ..model.stroke import PALM, REST, SIDES, Arm, Side
+from .arms import arm_turns, poses_of, shoulder_turns
 from .bends import bend
+from .clearance import Posed, cleared
 from .kinematics import Puppet
+from .limb import fitted, has_arm, limb_of
+from .pointing import pointed, swung
+
+MARGIN = 0.008
+"""Arm lengths between a moving hand and the body."""
+PLACE = slice(0, PALM.stop)
+"""The columns of a pose that say where the hand is and which way it faces."""
 
 
 def gesture_turns(puppet: Puppet, motion: Motion) -> dict[str, Floats]:
+    arms = {side: arm for side, arm in motion.arms.items() if has_arm(puppet, side)}
     turns = bend(puppet, motion.lean)
-    leaning = puppet.turned(turns)
-    for side, arm in motion.arms.items():
-        if has_arm(puppet, side):
-            reached = reach(leaning, side, arm.poses)
-            turns |= {role: scaled(turn, arm.weight) for role, turn in reached.items()}
+    if not arms:
+        return turns
+    any_arm = next(iter(arms.values()))
+    beneath = {side: poses_of(puppet, side) for side in SIDES if has_arm(puppet, side)}
+    for side, arm in arms.items():
+        turns |= _weighted(shoulder_turns(puppet, side, arm.poses), arm)
+    puppet = puppet.turned(turns)
+    posed = {
+        side: _posed(puppet, side, arms.get(side), poses, len(any_arm.poses))
+        for side, poses in beneath.items()
+    }
+    posed = cleared(puppet, posed, any_arm.frame_s, MARGIN)
+    for side, arm in arms.items():
+        final = posed[side] if arm.aim is None else pointed(posed[side], arm.aim)
+        turns |= _weighted(arm_turns(puppet, final), arm)
     return turns
+
+
+def _posed(puppet: Puppet, side: Side, arm: Arm | None, beneath: Floats, frames: int) -> Posed:
+    """Hands leave from where the arm lies beneath, be that a lap or a table, and return there."""
+    limb, socket = limb_of(puppet, side)
+    if arm is None:
+        return Posed(limb, socket, np.broadcast_to(beneath, (frames, len(REST))), np.zeros(frames))
+    poses = fitted(limb, arm.poses)
+    poses[:, PLACE] += arm.home[:, None] * (beneath - REST)[:, PLACE]
+    posed = Posed(limb, socket, poses, (arm.weight > 0).astype(float))
+    return posed if arm.aim is None else swung(posed, arm.aim)
+
+
+def _weighted(turns: dict[str, Floats], arm: Arm) -> dict[str, Floats]:
+    return {role: scaled(turn, arm.weight) for role, turn in turns.items()}

@@ -7,8 +7,10 @@ import numpy as np
 from ..model.arrays import Floats
 from ..model.rotations import angle, inverse, rotate, unit
 from ..model.stroke import OUTWARD, REST, SIDES, Side
-from .arms import has_arm, reach
+from .arms import arm_turns, shoulder_turns
+from .clearance import Posed, cleared
 from .kinematics import Puppet, Turns
+from .limb import has_arm, limb_of
 
 LEAST_SPREAD = np.radians(22)
 MOST_ELBOW_BEND = np.radians(55)
@@ -16,14 +18,34 @@ MOST_RISE = 0.3
 """An arm held closer, more bent or higher than these was posed on purpose, and is left."""
 SHOULDER_DROP = 0.09
 """Share of the arm's spread by which the shoulder sinks as the arm comes down."""
+SWAY_MARGIN = 0.04
+"""Arm lengths between a hanging hand and the thigh, which sways toward it."""
+ON_THIGH = np.array([-0.05, 0.42, -0.8, *np.radians([22, -55, -22, 0])])
 
 
 def lower_arms(puppet: Puppet, sides: Collection[Side] = SIDES) -> Turns:
+    """To the sides of one who stands, and to the thighs of one who sits."""
     turns: dict[str, Floats] = {}
     for side in sides:
         if has_arm(puppet, side) and (spread := _modelling_spread(puppet, side)):
-            turns |= reach(puppet, side, REST[None], drop=SHOULDER_DROP * spread)
+            seated = _is_seated(puppet)
+            poses = REST[None].copy()
+            if seated:
+                poses[0, : len(ON_THIGH)] = ON_THIGH
+            shoulder = shoulder_turns(puppet, side, poses, drop=SHOULDER_DROP * spread)
+            lowered = puppet.turned(shoulder)
+            arm = Posed(*limb_of(lowered, side), poses, np.ones(1))
+            arm = cleared(lowered, {side: arm}, 1.0, 0.0 if seated else SWAY_MARGIN)[side]
+            turns |= shoulder | arm_turns(lowered, arm)
     return turns
+
+
+def _is_seated(puppet: Puppet) -> bool:
+    if not puppet.has("thigh.L", "shin.L", "thigh.R", "shin.R"):
+        return False
+    at = puppet.pose.positions
+    thighs = np.array([unit(at[f"shin.{side}"][0] - at[f"thigh.{side}"][0]) for side in SIDES])
+    return bool((rotate(inverse(puppet.axes(puppet.skeleton.chest)[0]), thighs)[:, 1] > 0.8).all())
 
 
 def _modelling_spread(puppet: Puppet, side: Side) -> float:

@@ -1,124 +1,137 @@
-"""One turn's gestures: a stroke for each slot, with the preparations and holds between them."""
+"""One character's gestures, a turn at a time."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import inf
 
-import numpy as np
-
-from ...model.score import Phase, SyncRef
-from ...model.stroke import REST, WRIST, Gesture, Side, Stroke, travel_time
+from ...model.arrays import Floats
+from ...model.stroke import REST, Gesture, Side
 from ...styles.gesture import GestureStyle
 from ..turn import Cue, Turn
-from .library import Library, load_library
-from .matching import rank_sums, similar_in_duration
-from .slots import Slot, slots_of
+from .chaining import chain
+from .choosing import LONGEST_HOLD_S, REPEAT_AFTER_S, Placed, Situation, choose
+from .directed import SETTLE_S, Directed, Hands, follow_directions, rest_cue
+from .library import OWN_REST, Repertoire, load_repertoire
+from .meaning import Meaning, load_lexicons, meanings_of, new_information
+from .prosody import load_rules
+from .slots import Slot, shuffled, slots_of
 
-REPEAT_AFTER_S = 20.0
-TRANSITION_WEIGHT = 1.0
-SAME_FORM_COST = 0.6
-"""In ranks, as a share of the candidates."""
-
-LONGEST_HOLD_S = 1.3
-"""Speakers hold between close strokes; dropping to rest each time looks mechanical."""
-LAST_HOLD_S = 0.3
-PREPARATION, RETRACTION, HURRY = 1.25, 2.0, 0.65
-"""Shares of Fitts' time, which is for aimed moves. Talking hands take longer unless pressed."""
-
-
-@dataclass(frozen=True)
-class Placed:
-    stroke: Stroke
-    slot: Slot
-
-    @property
-    def start(self) -> float:
-        return self.slot.apex - self.stroke.apex * self.stroke.duration
-
-    @property
-    def end(self) -> float:
-        return self.start + self.stroke.duration
+GIVEN_FOR_LINES = 2
+"""A word that was said this few lines ago is not new."""
+BUSY: dict[str, frozenset[Side]] = {
+    "none": frozenset(),
+    "left": frozenset({"L"}),
+    "right": frozenset({"R"}),
+    "both": frozenset({"L", "R"}),
+}
+NEXT_APPROACH_S = 0.55
+"""What a stroke leaves the next one, before that one's apex."""
 
 
-Recent = tuple[Placed, ...]
-"""The state that a character carries from turn to turn: the strokes lately made."""
+@dataclass(frozen=True, eq=False)
+class Gesturer:
+    """What stays the same from turn to turn."""
+
+    style: GestureStyle
+    repertoire: Repertoire
+    weights: Floats
+    scatter: float
+
+    @staticmethod
+    def of(style: GestureStyle) -> "Gesturer":
+        repertoire, rules = load_repertoire(style.library), load_rules(style.prosody)
+        for rest in style.rests:
+            repertoire.rest(rest)
+        fitted = repertoire.chosen.prosody
+        return Gesturer(
+            style, repertoire, rules.weights if fitted is None else fitted, rules.scatter
+        )
 
 
 def plan_gestures(turns: Sequence[Turn], character: str, style: GestureStyle) -> Iterator[Cue]:
-    library = load_library(style.library)
-    recent: Recent = ()
-    for turn in (turn for turn in turns if turn.speaker == character):
-        cues, recent = _step(turn, recent, library, style)
-        yield from cues
+    gesturer, lexicons = Gesturer.of(style), load_lexicons()
+    hands = Hands(style.rests[0], BUSY[style.busy_hand])
+    if turns and hands.rest != OWN_REST:
+        opening = "arms.first", "the style", hands.rest, hands.free("R"), 0.0
+        yield rest_cue(turns[0], *opening, gesturer.repertoire, character, seconds=0.0)
+    said = [meanings_of(turn, lexicons) for turn in turns]
+    for index, turn in enumerate(turns):
+        if turn.speaker == character:
+            lately = said[max(index - GIVEN_FOR_LINES, 0) : index]
+            given = {meaning.lemma for line in lately for meaning in line.values()}
+            cues, hands = step(turn, hands, new_information(said[index], given), gesturer)
+            yield from cues
 
 
-def _step(
-    turn: Turn, recent: Recent, library: Library, style: GestureStyle
-) -> tuple[list[Cue], Recent]:
-    slots = slots_of(turn, style)
-    placed: list[Placed] = []
+def step(
+    turn: Turn, hands: Hands, meanings: Mapping[int, Meaning], gesturer: Gesturer
+) -> tuple[list[Cue], Hands]:
+    """One turn's cues, and how it leaves the hands."""
+    style, repertoire = gesturer.style, gesturer.repertoire
+    lead: Side = "L" if turn.stream(turn.speaker, "hand").random() < style.left_hand else "R"
+    directed = follow_directions(turn, hands, lead, repertoire)
+    slots = slots_of(turn, style, meanings, gesturer.weights, gesturer.scatter)
+    if style.baseline == "untimed":
+        slots = shuffled(slots, turn)
+    free = tuple(side for side in hands.free(lead) if side not in directed.hands.busy)
+    placed = _fill(turn, slots if free else [], free, directed, gesturer)
+    cues = [*chain(turn, placed, REST, style), *directed.rests]
+    hands = directed.hands
+    rest = style.rests[turn.stream(turn.speaker, "rest").integers(len(style.rests))]
+    if rest != hands.rest and not (hands.told_to_rest or hands.busy or directed.rests):
+        # Made under a raised hand, the change shows only as where that hand comes down.
+        time = placed[-1].end + SETTLE_S / 4 if placed else turn.spoken.end
+        cause = "the end of the turn"
+        cues.append(rest_cue(turn, "arms.rest", cause, rest, ("R", "L"), time, repertoire))
+        hands = replace(hands, rest=rest)
+    recent = [one for one in hands.recent if turn.spoken.start - one.end < REPEAT_AFTER_S]
+    return cues, replace(hands, recent=(*recent, *placed))
+
+
+def _fill(
+    turn: Turn, slots: list[Slot], free: tuple[Side, ...], directed: Directed, gesturer: Gesturer
+) -> list[Placed]:
+    """The directed gestures, and a stroke for each slot that has room between them."""
+    placed, earlier = list(directed.placed), directed.hands.recent
     for slot, following in zip(slots, [*slots[1:], None], strict=False):
-        room = following.apex - slot.apex if following else inf
-        recent = tuple(one for one in recent if slot.apex - one.end < REPEAT_AFTER_S)
-        if found := _match(slot, room, recent, library, style):
+        before = [one for one in placed if one.apex <= slot.apex]
+        last = max([*earlier, *before], key=lambda one: one.end, default=None)
+        near = last is not None and slot.apex - last.end < LONGEST_HOLD_S + 1
+        limits = [one.start - NEXT_APPROACH_S for one in directed.placed if one.apex > slot.apex]
+        limits += [following.apex - NEXT_APPROACH_S if following else inf, directed.still_from]
+        phrase = sum(one.last_word < slot.word for one in turn.utterance.phrases)
+        two = turn.stream(turn.speaker, "both", phrase).random() < gesturer.style.both_hands
+        around = Situation(
+            pose=last.stroke.poses[-1] if last and near else REST,
+            free_from=last.end + last.hold if last else 0.0,
+            free_until=min(limits),
+            both_hands=two and not directed.hands.told_to_rest,
+            recent=[*earlier, *placed],
+            forms=[one.stroke.form for one in before[-3:]],
+        )
+        if found := _match(turn, slot, free, around, gesturer):
             placed.append(found)
-            recent = (*recent, found)
-    left_leads = turn.stream(turn.speaker, "hand").random() < style.left_hand
-    hands: tuple[Side, Side] = ("L", "R") if left_leads else ("R", "L")
-    return [_cue(turn, placed, index, hands) for index in range(len(placed))], recent
+    return sorted(placed, key=lambda one: one.apex)
 
 
 def _match(
-    slot: Slot, room: float, recent: Recent, library: Library, style: GestureStyle
+    turn: Turn, slot: Slot, free: tuple[Side, ...], around: Situation, gesturer: Gesturer
 ) -> Placed | None:
-    rows = similar_in_duration(library.durations, slot.duration, room)
-    if not len(rows):
-        return None
-    last = recent[-1] if recent and slot.apex - recent[-1].end < 2 * LONGEST_HOLD_S else None
-    hand = last.stroke.poses[-1] if last else REST
-    parameters = library.parameters[rows]
-    places = (slot.percentiles * (len(rows) - 1)).astype(int)
-    wanted = np.sort(parameters, axis=0)[places, np.arange(len(places))]
-    travel = np.linalg.norm(library.first_wrists[rows] - hand[WRIST], axis=1, keepdims=True)
-    distances = np.hstack([np.abs(parameters - wanted), travel])
-    costs = rank_sums(distances, np.array([*style.weights, TRANSITION_WEIGHT if last else 0.0]))
-    forms = [one.stroke.form for one in recent[-3:]]
-    costs += [SAME_FORM_COST * len(rows) * forms.count(library.strokes[row].form) for row in rows]
-    used = {one.stroke.id for one in recent}
-    for row in rows[np.argsort(costs, kind="stable")]:
-        option = Placed(library.strokes[row], slot)
-        free_from = last.end if last else 0.0
-        in_time = option.start - free_from >= HURRY * travel_time(hand, option.stroke.poses[0])
-        if in_time and option.stroke.id not in used:
-            return option
+    """The word's own form if there is time and a hand for it, and otherwise a plain stroke."""
+    style, repertoire = gesturer.style, gesturer.repertoire
+    rng, text = turn.stream(turn.speaker, "any", slot.word), turn.utterance.words[slot.word].text
+    name, meaning = f"gesture.w{slot.word}", slot.meaning
+    if meaning and style.baseline == "none" and meaning.form not in around.forms:
+        library = repertoire.holding(meaning.form)
+        pool = library.forms[meaning.form] & (~library.both_hands | (len(free) > 1))
+        if stroke := choose(slot, library, pool, around, style, rng):
+            sides = free if stroke.second is not None else free[:1]
+            gesture = Gesture(stroke, sides, meaning.target, len(free) > 1, meaning.kind, slot.word)
+            cause = f"{meaning.kind} gesture for '{text}'"
+            return Placed(name, cause, gesture, slot.apex, 0.1 if stroke.points else 0.0)
+    library = repertoire.chosen
+    pool = library.plain if library.plain.any() else ~library.plain
+    if stroke := choose(slot, library, pool, around, style, rng):
+        gesture = Gesture(stroke, free if stroke.second is not None else free[:1], word=slot.word)
+        return Placed(name, f"accent on '{text}'", gesture, slot.apex)
     return None
-
-
-def _cue(turn: Turn, placed: Sequence[Placed], index: int, hands: tuple[Side, Side]) -> Cue:
-    this, stroke = placed[index], placed[index].stroke
-    follows = index > 0 and _chained(placed[index - 1], this)
-    leads = index + 1 < len(placed) and _chained(this, placed[index + 1])
-    came_from = placed[index - 1].stroke.poses[-1] if follows else REST
-    phases = [
-        Phase(PREPARATION * travel_time(came_from, stroke.poses[0])),
-        Phase(0.0, hold=1),
-        Phase.fixed(stroke.apex * stroke.duration),
-        Phase.fixed((1 - stroke.apex) * stroke.duration),
-        Phase(LAST_HOLD_S, hold=2),
-        Phase.fixed(0.0) if leads else Phase(RETRACTION * travel_time(stroke.poses[-1], REST)),
-    ]
-    ties = {"stroke": turn.at(this.slot.apex)}
-    if leads:
-        ties["relax"] = SyncRef(f"{turn.id}:{_name(placed[index + 1])}", "start")
-    cause = f"accent on '{turn.utterance.words[this.slot.word].text}'"
-    gesture = Gesture(stroke, hands if stroke.both_hands else hands[:1])
-    lexeme = stroke.form.upper()
-    return turn.cue(turn.speaker, _name(this), "gesture", lexeme, cause, gesture, phases, **ties)
-
-
-def _chained(first: Placed, second: Placed) -> bool:
-    return second.start - first.end < LONGEST_HOLD_S
-
-
-def _name(placed: Placed) -> str:
-    return f"gesture.w{placed.slot.word}"

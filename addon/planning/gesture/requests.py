@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from msgspec import field
+
 from ... import presets
 from ...model.dialogue import Direction
 from ...model.stroke import SIDES, Side
@@ -27,10 +29,10 @@ class HandWords(Record, frozen=True):
 class GoalWords(Record, frozen=True):
     verbs: Phrases = ()
     fillers: Phrases = ()
-    degrees: dict[str, float] = {}
-    heights: dict[str, float] = {}
-    depths: dict[str, float] = {}
-    sides: dict[str, float] = {}
+    degrees: dict[str, float] = field(default_factory=dict)
+    heights: dict[str, float] = field(default_factory=dict)
+    depths: dict[str, float] = field(default_factory=dict)
+    sides: dict[str, float] = field(default_factory=dict)
 
 
 class Vocabulary(Record, frozen=True):
@@ -38,9 +40,9 @@ class Vocabulary(Record, frozen=True):
     left: Phrases = ()
     right: Phrases = ()
     both: Phrases = ()
-    aims: dict[str, Phrases] = {}
-    forms: dict[str, Phrases] = {}
-    rests: dict[str, Phrases] = {}
+    aims: dict[str, Phrases] = field(default_factory=dict)
+    forms: dict[str, Phrases] = field(default_factory=dict)
+    rests: dict[str, Phrases] = field(default_factory=dict)
     hand: HandWords = HandWords()
     goals: GoalWords = GoalWords()
 

@@ -1,6 +1,7 @@
-"""When a speaker gestures, and how strongly, from the sound of the line alone."""
+"""When a speaker gestures, and how strongly. The times come from the sound of the line alone."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,46 +9,123 @@ from ...model.arrays import Floats
 from ...model.transcript import Accent
 from ...styles.gesture import GestureStyle
 from ..turn import Turn
+from .meaning import Meaning
+from .prosody import features
 
-APEX_LEAD_S = 0.04
+APEX_LEAD_S = 0.06
 """Hands arrive a little before the pitch peak; late looks wrong, early does not."""
-CLOSEST_APEXES_S = 0.8
-SLOT_S = (0.42, 0.8)
+CLOSEST_APEXES_S = 0.72
+SLOT_S = (0.48, 0.8)
+BUSIEST_PER_MINUTE = 41.0
+"""No mood takes a speaker past this, unless the style does."""
+MEANING_BONUS, SPACING_BONUS, UNACCENTED = 0.45, 0.3, 0.3
+"""On the scale of an accent's strength."""
+ENERGY_SHIFT = np.array([0.4, 0.3, 0.45, 0.2, 0.15])
 
 
 @dataclass(frozen=True, eq=False)
 class Slot:
+    """Times are the scene's."""
+
     word: int
+    syllable: float
     apex: float
     duration: float
     percentiles: Floats
     """Where in the library's range each of the five parameters should lie, 0 to 1."""
+    meaning: Meaning | None = None
 
 
-def slots_of(turn: Turn, style: GestureStyle) -> list[Slot]:
+def slots_of(
+    turn: Turn,
+    style: GestureStyle,
+    meanings: Mapping[int, Meaning],
+    weights: Floats,
+    scatter: float,
+) -> list[Slot]:
     """The strongest accents, as many as the style's rate allows, in order of time."""
-    utterance = turn.utterance
-    expected = (utterance.end - utterance.start) * style.strokes_per_minute / 60
-    count = int(expected + turn.stream(turn.speaker, "strokes").random())
+    wanted = {
+        word: meaning
+        for word, meaning in meanings.items()
+        if turn.stream(turn.speaker, "meaning", word).random() < _chance(meaning, word, turn, style)
+    }
+    accents = {accent.word: accent for accent in turn.utterance.accents}
+    accents |= {
+        word: _as_accent(turn, word)
+        for word, meaning in wanted.items()
+        if word not in accents and meaning.kind == "deictic"
+    }
+    chosen = _strongest(turn, list(accents.values()), wanted, _count(turn, style))
+    slots = []
+    for accent in chosen:
+        utterance, rng = turn.utterance, turn.stream(turn.speaker, "slot", accent.word)
+        heard = features(utterance.pitch, utterance.loudness, accent.peak, accent.strength)
+        shares = weights @ heard + (style.energy + turn.vigour / 2) * ENERGY_SHIFT
+        # Speed, force and size stray together, or no stroke would have the mix that is asked for.
+        shares += scatter * rng.normal(size=3)[[0, 0, 0, 1, 2]]
+        word = utterance.words[accent.word]
+        duration = float(np.clip(0.42 + 0.5 * (word.end - word.start), *SLOT_S))
+        times = turn.scene_time(accent.start), turn.scene_time(accent.peak) - APEX_LEAD_S
+        meaning = wanted.get(accent.word)
+        slots.append(Slot(accent.word, *times, duration, shares.clip(0.02, 0.98), meaning))
+    return slots
+
+
+def shuffled(slots: Sequence[Slot], turn: Turn) -> list[Slot]:
+    """The same strokes and gaps in another order, and so out of step with the speech."""
+    if not slots:
+        return []
+    rng, spoken = turn.stream(turn.speaker, "shuffle"), turn.spoken
+    gaps = rng.permutation(np.diff([slot.apex for slot in slots]))
+    first = spoken.start + rng.random() * max(spoken.end - spoken.start - gaps.sum(), 0.0)
+    apexes = (first + np.concatenate([[0.0], gaps.cumsum()])).tolist()
+    moved = [slots[index] for index in rng.permutation(len(slots))]
+    return [
+        replace(slot, apex=apex, syllable=slot.syllable + apex - slot.apex)
+        for slot, apex in zip(moved, apexes, strict=True)
+    ]
+
+
+def _chance(meaning: Meaning, word: int, turn: Turn, style: GestureStyle) -> float:
+    stressed = turn.utterance.words[word].token in turn.utterance.line.emphasis
+    pointed_out = meaning.target is not None and meaning.chance == 1
+    if style.meaning and (stressed or pointed_out):
+        return 1.0
+    return style.meaning * meaning.chance
+
+
+def _count(turn: Turn, style: GestureStyle) -> int:
+    rate = style.strokes_per_minute
+    rate = min(rate * (1 + 0.35 * turn.vigour), max(rate, BUSIEST_PER_MINUTE))
+    expected = (turn.utterance.end - turn.utterance.start) * rate / 60
+    return int(expected + turn.stream(turn.speaker, "strokes").uniform(0.25, 0.75))
+
+
+def _as_accent(turn: Turn, index: int) -> Accent:
+    """A word that points can take a stroke though the voice passes over it."""
+    utterance, word = turn.utterance, turn.utterance.words[index]
+    stressed = (one.start for one in utterance.phones if one.word == index and one.stressed)
+    start = next(stressed, word.start)
+    return Accent(index, start, min(start + 0.1, (start + word.end) / 2), UNACCENTED)
+
+
+def _strongest(
+    turn: Turn, accents: list[Accent], meanings: Mapping[int, Meaning], count: int
+) -> list[Accent]:
+    """One at a time, favouring those that mean something and those far from any other."""
+    words, emphasis = turn.utterance.words, turn.utterance.line.emphasis
+    peaks = np.array([accent.peak for accent in accents])
+    scores = np.array([accent.strength for accent in accents])
+    for row, accent in enumerate(accents):
+        scores[row] += turn.stream(turn.speaker, "choice", accent.word).normal(0, 0.08)
+        scores[row] += words[accent.word].token in emphasis
+        if meaning := meanings.get(accent.word):
+            scores[row] += MEANING_BONUS * (2 if meaning.form in ("point", "present") else 1)
+    nearest = np.full(len(accents), np.inf)
     chosen: list[Accent] = []
-    for accent in sorted(utterance.accents, key=lambda accent: -accent.strength):
-        clear = all(abs(accent.peak - other.peak) >= CLOSEST_APEXES_S for other in chosen)
-        if clear and len(chosen) < count:
-            chosen.append(accent)
-    return [_slot(turn, accent, style) for accent in sorted(chosen, key=lambda one: one.peak)]
-
-
-def _slot(turn: Turn, accent: Accent, style: GestureStyle) -> Slot:
-    """Stress and loudness make a stroke fast; stress and pitch range make it large and open."""
-    utterance = turn.utterance
-    word = utterance.words[accent.word]
-    times = np.linspace(word.start, word.end, 12)
-    loud = float(utterance.loudness.at(times).max())
-    melodic = min(float(np.ptp(utterance.pitch.at(times))) / 8, 1.0)
-    force, size = (accent.strength + loud) / 2, (accent.strength + melodic) / 2
-    wanted = np.array([force, force, size, 0.25 + size / 2, 0.3 + melodic / 2])
-    wanted += (style.energy + turn.vigour) / 2
-    wanted += turn.stream(turn.speaker, "slot", accent.word).normal(0, 0.15, len(wanted))
-    duration = float(np.clip(0.3 + 0.6 * (word.end - word.start), *SLOT_S))
-    apex = turn.scene_time(accent.peak) - APEX_LEAD_S
-    return Slot(accent.word, apex, duration, wanted.clip(0.02, 0.98))
+    while len(chosen) < count and (nearest >= CLOSEST_APEXES_S).any():
+        spaced = scores + SPACING_BONUS * np.minimum(nearest, 2.0)
+        best = int(np.where(nearest >= CLOSEST_APEXES_S, spaced, -np.inf).argmax())
+        chosen.append(accents[best])
+        nearest = np.minimum(nearest, np.abs(peaks - peaks[best]))
+    return sorted(chosen, key=lambda accent: accent.peak)

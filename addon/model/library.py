@@ -1,0 +1,83 @@
+"""A library of strokes, and the five expressive parameters measured from each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Flags, Floats
+from .stroke import CURLS, SWIVEL, TYPICAL_ARM_M, WRIST, Stroke
+
+PARAMETERS = ("velocity", "acceleration", "path", "swivel", "opening")
+FEATURES = ("base", "stress", "loudness", "swell", "pitch_height", "pitch_range")
+"""What the voice round a stroke is described by."""
+
+OPEN_HAND_M, FIST_M = 0.17, 0.08
+"""Mean distance from the wrist to the fingertips."""
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """Each array has a row for each stroke."""
+
+    strokes: tuple[Stroke, ...]
+    plain: Flags
+    """Whether it suits any accent, or means something."""
+    durations: Floats
+    apexes: Floats
+    both_hands: Flags
+    parameters: Floats
+    first_poses: Floats
+    prosody: Floats | None = None
+    """Weights, by parameter and feature, that were fitted to the takes' own sound."""
+
+    @staticmethod
+    def of(strokes: Sequence[Stroke], plain: Flags, prosody: Floats | None = None) -> "Library":
+        poses = np.stack([stroke.poses for stroke in strokes])
+        durations = np.array([stroke.duration for stroke in strokes])
+        return Library(
+            strokes=tuple(strokes),
+            plain=plain,
+            durations=durations,
+            apexes=np.array([stroke.apex for stroke in strokes]),
+            both_hands=np.array([stroke.second is not None for stroke in strokes]),
+            parameters=measure(poses, durations),
+            first_poses=poses[:, 0].copy(),
+            prosody=prosody,
+        )
+
+    @cached_property
+    def forms(self) -> dict[str, Flags]:
+        """Which strokes each form has."""
+        names = np.array([stroke.form for stroke in self.strokes])
+        return {name: names == name for name in dict.fromkeys(names.tolist())}
+
+    @cached_property
+    def _ranges(self) -> Floats:
+        return np.sort(self.parameters[self.plain if self.plain.any() else slice(None)], axis=0)
+
+    def at_percentiles(self, shares: Floats) -> Floats:
+        """The value of each parameter that lies this far up the plain strokes' range."""
+        rows = np.rint(shares * (len(self._ranges) - 1)).astype(int)
+        return np.asarray(self._ranges[rows, np.arange(len(PARAMETERS))])
+
+
+def measure(poses: Floats, durations: Floats) -> Floats:
+    """For strokes of shape (n, samples, pose): m/s, m/s², metres, degrees and metres."""
+    steps = np.linalg.norm(np.diff(poses[:, :, WRIST], axis=1), axis=2) * TYPICAL_ARM_M
+    step_s = durations[:, None] / steps.shape[1]
+    speeds = steps / step_s
+    gains = np.maximum(np.diff(speeds, axis=1) / step_s, 0.0)
+    peaks = (np.diff(gains, axis=1, append=-np.inf) < 0) & (gains > 0)
+    curl = poses[:, :, CURLS].mean(axis=(1, 2))
+    return np.stack(
+        [
+            speeds.max(axis=1),
+            gains[np.arange(len(poses)), peaks.argmax(axis=1)],
+            steps.sum(axis=1),
+            np.degrees(poses[:, :, SWIVEL].mean(axis=1)),
+            OPEN_HAND_M + (FIST_M - OPEN_HAND_M) * curl,
+        ],
+        axis=1,
+    )

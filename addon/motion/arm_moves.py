@@ -1,0 +1,102 @@
+"""Which arm makes each gesture, with what poses, and until when."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..model.chance import stream
+from ..model.rotations import FORWARD, inverse, rotate
+from ..model.schedule import Schedule, Timed
+from ..model.stroke import OUTWARD, REST, SIDES, WRIST, Gesture, Side, travel_time
+from .looking import Viewer
+
+SECOND_HAND_LAG_S = (0.03, 0.085)
+SECOND_HAND_SIZE = 0.9
+"""For a stroke that was drawn for one hand and is made with two."""
+LINGER_S = 1.6
+"""A hand that sits out a stroke stays up if it is needed again this soon."""
+IDLE_RETRACTION = 1.4
+"""Share of its usual time in which a hand drops when the next gesture does not need it."""
+ACROSS_THE_BODY = np.radians(22)
+"""A target further than this to the other side is given to the other hand."""
+BREASTBONE_BELOW_EYES = 0.17
+"""People are pointed at there, and not in the face. A share of the eyes' height."""
+ADULT_EYE_HEIGHT_M = 1.65
+AHEAD_M = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """One arm's part in a gesture."""
+
+    timed: Timed
+    gesture: Gesture
+    poses: Floats
+    lag: float
+    end: float
+    """When this arm is at rest again; infinite if the next move takes over from the hold."""
+
+
+def arm_moves(schedule: Schedule, viewer: Viewer) -> dict[Side, list[Move]]:
+    gestures = [(timed, _handed(timed, one, viewer)) for timed, one in schedule.having(Gesture)]
+    gestures.sort(key=lambda pair: pair[0].sync["stroke"])
+    return {side: _moves([one for one in gestures if side in one[1].sides], side) for side in SIDES}
+
+
+def target_point(target: str, viewer: Viewer, times: Floats) -> Floats:
+    """In the world. What the stage lacks is taken to be straight ahead."""
+    stage = viewer.stage
+    if target in stage.props:
+        return stage.props[target].at(times)
+    if target in stage.figures:
+        return breastbone(stage.figures[target].eyes.at(times))
+    return breastbone(viewer.position(times)) + rotate(viewer.facing(times), AHEAD_M * FORWARD)
+
+
+def breastbone(eyes: Floats) -> Floats:
+    """Whoever stands on something, or below the ground plane, is taken for an adult."""
+    height = np.where(
+        eyes[:, 2] > 0, np.minimum(eyes[:, 2], ADULT_EYE_HEIGHT_M), ADULT_EYE_HEIGHT_M
+    )
+    return np.column_stack([eyes[:, :2], eyes[:, 2] - BREASTBONE_BELOW_EYES * height])
+
+
+def bearing(points: Floats, viewer: Viewer, times: Floats, side: Side) -> Floats:
+    """Radians outward. Straight behind counts as outward for both arms."""
+    right, forward, _ = rotate(inverse(viewer.facing(times)), points - viewer.position(times)).T
+    angle = np.arctan2(OUTWARD[side] * right, forward)
+    return np.asarray((angle + 0.75 * np.pi) % (2 * np.pi) - 0.75 * np.pi)
+
+
+def _handed(timed: Timed, gesture: Gesture, viewer: Viewer) -> Gesture:
+    if gesture.target is None or not gesture.either_hand or len(gesture.sides) > 1:
+        return gesture
+    side, moment = gesture.sides[0], np.array([timed.sync["stroke"]])
+    if (
+        bearing(target_point(gesture.target, viewer, moment), viewer, moment, side)
+        < -ACROSS_THE_BODY
+    ):
+        return replace(gesture, sides=("L",) if side == "R" else ("R",))
+    return gesture
+
+
+def _moves(own: list[tuple[Timed, Gesture]], side: Side) -> list[Move]:
+    moves = []
+    for index, (timed, gesture) in enumerate(own):
+        poses, lag = gesture.stroke.poses, 0.0
+        if side != gesture.sides[0]:
+            lag = stream(timed.behavior.id, gesture.stroke.id).uniform(*SECOND_HAND_LAG_S)
+            poses = _lesser(poses) if gesture.stroke.second is None else gesture.stroke.second
+        end, relax = timed.end, timed.sync["relax"]
+        if end - relax < 1e-6:
+            needed = index + 1 < len(own) and own[index + 1][0].start <= relax + LINGER_S
+            end = np.inf if needed else relax + IDLE_RETRACTION * travel_time(poses[-1], REST)
+        moves.append(Move(timed, gesture, poses, lag, float(end)))
+    return moves
+
+
+def _lesser(poses: Floats) -> Floats:
+    lesser = poses.copy()
+    lesser[:, WRIST] += (1 - SECOND_HAND_SIZE) * (REST[WRIST] - poses[:, WRIST])
+    return lesser

@@ -1,0 +1,80 @@
+"""Joins a turn's strokes with preparations, holds, small beats and a retraction."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...model.arrays import Floats
+from ...model.score import Phase, SyncRef
+from ...model.stroke import travel_time
+from ...styles.gesture import GestureStyle
+from ..turn import Cue, Turn
+from .choosing import LONGEST_HOLD_S, Placed
+
+LAST_HOLD_S = 0.2
+RETRACTION = 1.35
+"""Hands sink more slowly than they rise."""
+AIMED = 1.3
+"""A hand that is aimed may have further to go than its stroke shows."""
+BEAT_CLEARANCE_S = 0.3
+
+
+def chain(turn: Turn, placed: Sequence[Placed], rest: Floats, style: GestureStyle) -> list[Cue]:
+    cues = []
+    for before, this, after in zip([None, *placed], placed, [*placed[1:], None], strict=False):
+        before = before if before and _chained(before, this) else None
+        after = after if after and _chained(this, after) else None
+        stroke, slowness = this.stroke, 1.0 if this.gesture.target is None else AIMED
+        came_from = before.stroke.poses[-1] if before else rest
+        preparation = slowness * float(travel_time(came_from, stroke.poses[0]))
+        if before:
+            gap = this.start - before.end - before.hold
+            preparation = min(max(preparation, style.flow * gap), gap)
+        hold = after.start - this.end if after else _last_hold(turn, this, placed)
+        retraction = slowness * RETRACTION * float(travel_time(stroke.poses[-1], rest))
+        phases = [
+            Phase(preparation),
+            Phase(0.0, hold=1),
+            Phase.fixed(stroke.apex * stroke.duration),
+            Phase.fixed((1 - stroke.apex) * stroke.duration),
+            Phase(hold, hold=2),
+            Phase.fixed(0.0) if after else Phase(retraction),
+        ]
+        ties = {"stroke": turn.at(this.apex)}
+        if after:
+            ties["relax"] = SyncRef(f"{turn.id}:{after.name}", "start")
+        gesture = replace(this.gesture, beats=_beats(turn, this, this.end + hold, style))
+        named = this.name, "gesture", stroke.form.upper(), this.cause
+        cues.append(turn.cue(turn.speaker, *named, gesture, phases, **ties))
+    return cues
+
+
+def _chained(first: Placed, second: Placed) -> bool:
+    return second.start - first.end - first.hold < LONGEST_HOLD_S
+
+
+def _last_hold(turn: Turn, this: Placed, placed: Sequence[Placed]) -> float:
+    """A hand stays up to see its phrase out."""
+    utterance = turn.utterance
+    ends = (turn.scene_time(utterance.words[one.last_word].end) for one in utterance.phrases)
+    left = [end - this.end - 0.25 for end in ends if end > this.apex]
+    longest = LONGEST_HOLD_S if this is placed[-1] else LONGEST_HOLD_S / 3
+    held = max((one for one in left if one < longest), default=0.0)
+    return max(held if this.gesture.word is not None else 0.0, this.hold, LAST_HOLD_S)
+
+
+def _beats(
+    turn: Turn, this: Placed, until: float, style: GestureStyle
+) -> tuple[tuple[float, float], ...]:
+    """A raised hand keeps time with the stressed syllables that have no stroke of their own."""
+    if not style.beats or style.baseline == "untimed":
+        return ()
+    utterance = turn.utterance
+    strengths = {accent.word: accent.strength for accent in utterance.accents}
+    beats, last = [], max(this.apex, this.end + this.hold - 0.1)
+    for phone in utterance.phones:
+        time = turn.scene_time(phone.start)
+        if phone.stressed and last + BEAT_CLEARANCE_S <= time <= until:
+            size = style.beats * (0.55 + 0.45 * strengths.get(phone.word, 0.0))
+            beats.append((round(time - this.apex, 4), round(size, 3)))
+            last = time
+    return tuple(beats)

@@ -1,0 +1,155 @@
+"""The gestures, rest poses and busy hands that a line's directions ask for."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...model.dialogue import Direction
+from ...model.rotations import length, unit
+from ...model.score import Phase
+from ...model.stroke import (
+    OUTWARD,
+    PALM,
+    REST,
+    SAMPLES,
+    SIDES,
+    TYPICAL_SHOULDER,
+    WRIST,
+    ArmRest,
+    Gesture,
+    Side,
+    Stroke,
+    travel_time,
+)
+from ..turn import Cue, Turn
+from .choosing import REPEAT_AFTER_S, Placed
+from .library import OWN_REST, Repertoire
+from .requests import Occupy, Perform, Reach, Settle, read_request
+
+HOLD_S, AIMED_HOLD_S = 0.25, 0.7
+SETTLE_S = 1.0
+LONGEST_REACH = 0.97
+"""Arm lengths."""
+
+
+@dataclass(frozen=True)
+class Hands:
+    """What a character's hands carry from one turn to the next."""
+
+    rest: str
+    busy: frozenset[Side]
+    told_to_rest: bool = False
+    """Whether a direction chose the rest pose, which then stays."""
+    recent: tuple[Placed, ...] = ()
+
+    def free(self, lead: Side) -> tuple[Side, ...]:
+        return tuple(sorted(set(SIDES) - self.busy, key=lambda side: side != lead))
+
+
+@dataclass
+class Directed:
+    hands: Hands
+    """As the line leaves them."""
+    placed: list[Placed] = field(default_factory=list)
+    rests: list[Cue] = field(default_factory=list)
+    still_from: float = np.inf
+    """From when the hands keep the pose that they were told to take."""
+
+
+def follow_directions(turn: Turn, hands: Hands, lead: Side, repertoire: Repertoire) -> Directed:
+    done = Directed(hands)
+    for index, direction in enumerate(turn.utterance.line.directions):
+        request = read_request(direction.text, (*turn.listeners, *turn.props))
+        name, cause = f"arms.d{index}", f"direction ({direction.text})"
+        time, hands = _time_of(direction, turn), done.hands
+        if isinstance(request, Settle):
+            sides = hands.free((*request.sides, lead)[0])
+            done.rests.append(rest_cue(turn, name, cause, request.rest, sides, time, repertoire))
+            done.hands = replace(hands, rest=request.rest, told_to_rest=request.rest != OWN_REST)
+            done.still_from = time - SETTLE_S if done.hands.told_to_rest else np.inf
+        elif isinstance(request, Occupy):
+            sides = request.sides or ("L",)
+            busy = hands.busy.union(sides) if request.busy else hands.busy.difference(sides)
+            rest = "holding" if request.holding else OWN_REST if request.busy else hands.rest
+            done.rests.append(rest_cue(turn, name, cause, rest, sides, time, repertoire))
+            done.hands = replace(hands, busy=busy)
+        elif request is not None and (request.sides or hands.free(lead)):
+            earlier = [*hands.recent, *done.placed]
+            gesture = _gesture(request, hands.free(lead), earlier, repertoire, turn, index)
+            done.placed.append(_placed(name, cause, gesture, time, earlier))
+    return done
+
+
+def rest_cue(
+    turn: Turn,
+    name: str,
+    cause: str,
+    rest: str,
+    sides: tuple[Side, ...],
+    time: float,
+    repertoire: Repertoire,
+    character: str | None = None,
+    seconds: float = SETTLE_S,
+) -> Cue:
+    """The hands are half way to the pose at `time`."""
+    poses = tuple(tuple(pose.tolist()) for pose in repertoire.rest(rest)[: len(sides)])
+    who, detail = character or turn.speaker, ArmRest(sides, poses)
+    start, phases = turn.at(time - seconds / 2), [Phase.fixed(seconds)]
+    return turn.cue(who, name, "postureShift", rest.upper(), cause, detail, phases, start=start)
+
+
+def goal_stroke(goal: Reach, side: Side, model: Stroke) -> Stroke:
+    """A stroke that ends on the goal, or as near as the arm gets, with the model's hand."""
+    out = 0.0 if goal.right is None else OUTWARD[side] * goal.right - TYPICAL_SHOULDER
+    wrist = np.array([out, goal.forward, goal.up])
+    wrist = unit(wrist) * (LONGEST_REACH if goal.pointing else min(length(wrist)[0], LONGEST_REACH))
+    arrival = np.minimum(np.linspace(0, 1, SAMPLES) / model.apex, 1.0)[:, None]
+    poses = model.poses.copy()
+    poses[:, WRIST] = wrist + 0.25 * (1 - arrival) ** 2 * (REST[WRIST] - wrist)
+    poses[:, PALM] *= 1.0 if goal.pointing else 0.4
+    name = "goal({:.2f},{:.2f},{:.2f})".format(*wrist)
+    return Stroke(name, "reach", poses, model.duration, model.apex)
+
+
+def _time_of(direction: Direction, turn: Turn) -> float:
+    utterance = turn.utterance
+    later = (word.start for word in utterance.words if word.token >= direction.word)
+    return turn.scene_time(next(later, max(utterance.end - 0.3, utterance.start)))
+
+
+def _gesture(
+    request: Perform | Reach,
+    free: tuple[Side, ...],
+    earlier: list[Placed],
+    repertoire: Repertoire,
+    turn: Turn,
+    index: int,
+) -> Gesture:
+    form = (
+        request.form if isinstance(request, Perform) else "point" if request.pointing else "offer"
+    )
+    library = repertoire.holding(form)
+    used = {one.stroke.id for one in earlier if turn.spoken.start - one.end < REPEAT_AFTER_S}
+    rows = np.flatnonzero(library.forms[form])
+    # What was asked for must read clearly, so it is one of the larger variants.
+    sizes = library.parameters[rows, 2] * turn.stream("directed", index).uniform(0.6, 1, len(rows))
+    options = [library.strokes[row] for row in rows[np.argsort(-sizes)][len(rows) // 6 :]]
+    stroke = min(options, key=lambda one: one.id in used)
+    if isinstance(request, Reach):
+        nearer: Side = "L" if (request.right or 0) < 0 else "R"
+        sides = request.sides or ((nearer,) if request.right and nearer in free else free[:1])
+        strokes = [goal_stroke(request, side, stroke) for side in sides]
+        second = strokes[1].poses if len(sides) > 1 else None
+        return Gesture(replace(strokes[0], second=second), sides, meaning="directed")
+    sides = request.sides or (free if stroke.second is not None else free[:1])
+    either_hand = not request.sides and len(free) > 1
+    return Gesture(stroke, sides, request.target, either_hand, "directed")
+
+
+def _placed(name: str, cause: str, gesture: Gesture, time: float, earlier: list[Placed]) -> Placed:
+    """On its word, or as soon after as the hand can be there."""
+    stroke = gesture.stroke
+    approach = float(travel_time(REST, stroke.poses[0])) + stroke.apex * stroke.duration
+    free_from = max((one.end + one.hold for one in earlier), default=0.0)
+    hold = AIMED_HOLD_S if stroke.points or stroke.form == "reach" else HOLD_S
+    return Placed(name, cause, gesture, max(time + 0.15, free_from + approach), hold)

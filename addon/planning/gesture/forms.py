@@ -1,0 +1,139 @@
+"""Grows strokes from the few key poses of each form in `presets/gestures`."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from ...model.arrays import Floats
+from ...model.chance import stream
+from ...model.easing import spline
+from ...model.errors import InputError, Place
+from ...model.rotations import FORWARD, from_vector, rotate
+from ...model.stroke import CURLS, PALM, SAMPLES, SHRUG, SPREAD, SWIVEL, WRIST, Stroke
+from ...presets import Record
+from ...styles.numbers import Positive, Share
+
+SIZES = (0.5, 1.65)
+PLACE_SPREAD = np.array([0.06, 0.035, 0.065])
+"""Standard deviation of where a stroke is made, in arm lengths."""
+KEY_SPREAD = 0.014
+"""And of each key pose on its own, which bends the path."""
+TILT = np.radians(13)
+SECOND_HAND_SIZE = (0.65, 0.95)
+"""Two hands that mirror each other exactly look like a puppet's."""
+
+
+class HandShape(Record, frozen=True):
+    name: str
+    curls: tuple[Share, Share, Share, Share, Share]
+    spread: float
+
+
+class KeyPose(Record, frozen=True, array_like=True):
+    at: Share
+    out: float
+    forward: float
+    up: float
+    twist: float
+    flexion: float
+    bend: float
+    hand: str
+    swivel: float = 22.0
+    shrug: float = 0.0
+
+
+class Form(Record, frozen=True):
+    name: str
+    count: Annotated[int, Meta(ge=1, le=100_000)]
+    seconds: tuple[Positive, Positive]
+    apex: Share
+    poses: Annotated[tuple[KeyPose, ...], Meta(min_length=2)]
+    second: tuple[KeyPose, ...] = ()
+    both_hands: Share = 0.0
+    freedom: Share = 1.0
+    plain: bool = False
+    points: bool = False
+
+
+class RestPose(Record, frozen=True):
+    name: str
+    pose: KeyPose
+    second: KeyPose | None = None
+
+
+class Forms(Record, frozen=True):
+    hands: tuple[HandShape, ...]
+    forms: Annotated[tuple[Form, ...], Meta(min_length=1)]
+    rests: tuple[RestPose, ...] = ()
+
+    def row(self, pose: KeyPose) -> Floats:
+        hand = next((hand for hand in self.hands if hand.name == pose.hand), None)
+        if hand is None:
+            remedy = f"Use one of {', '.join(hand.name for hand in self.hands)}"
+            raise InputError(Place("gesture forms"), f"there is no hand {pose.hand}", remedy)
+        angles = np.radians([pose.swivel, pose.twist, pose.flexion, pose.bend])
+        wrist = pose.out, pose.forward, pose.up
+        return np.array([*wrist, *angles, *hand.curls, hand.spread, np.radians(pose.shrug)])
+
+
+def grow(form: Form, forms: Forms) -> list[Stroke]:
+    """The same strokes on every machine."""
+    rng, count = stream("form", form.name), form.count
+    effort = rng.random(count)
+    sizes = 1 + form.freedom * (SIZES[0] + (SIZES[1] - SIZES[0]) * effort - 1)
+    # Larger strokes take longer, though not in proportion.
+    slowness = (0.35 * effort + 0.65 * rng.permutation(count) / count - 0.1).clip(0, 0.8) / 0.8
+    durations = form.seconds[0] + (form.seconds[1] - form.seconds[0]) * slowness
+    places = form.freedom * PLACE_SPREAD * rng.normal(size=(count, 3)).clip(-1.8, 1.8)
+    first = _variants(form, form.poses, forms, sizes, places, rng)
+    lesser = 1 - form.freedom * (1 - rng.uniform(*SECOND_HAND_SIZE, count))
+    places = places + form.freedom * rng.normal([0, -0.015, -0.035], 0.02, (count, 3))
+    second = _variants(form, form.second or form.poses, forms, sizes * lesser, places, rng)
+    both = rng.random(count) < form.both_hands
+    return [
+        Stroke(
+            f"{form.name}.{n}",
+            form.name,
+            first[n],
+            float(durations[n]),
+            form.apex,
+            second[n] if both[n] else None,
+            form.points,
+        )
+        for n in range(count)
+    ]
+
+
+def _variants(
+    form: Form,
+    poses: tuple[KeyPose, ...],
+    forms: Forms,
+    sizes: Floats,
+    places: Floats,
+    rng: np.random.Generator,
+) -> Floats:
+    """Shaped (count, samples, pose)."""
+    times = np.array([pose.at for pose in poses])
+    if len(times) < 2 or (np.diff(times) <= 0).any():
+        place = Place(f"gesture form {form.name}")
+        raise InputError(place, "has poses out of order", "Give two or more, with `at` rising")
+    count, freedom = form.count, form.freedom
+    drawn = np.array([forms.row(pose) for pose in poses])[:, None]
+    keys = np.repeat(drawn, count, axis=1)
+    middle = (drawn.min(axis=0) + drawn.max(axis=0)) / 2
+    path = (keys - middle)[..., WRIST] * sizes[:, None]
+    path += rng.normal(0, KEY_SPREAD * max(freedom, 0.4), path.shape) * sizes[:, None]
+    tilt = from_vector(FORWARD * rng.normal(0, TILT * freedom, (count, 1)))
+    keys[..., WRIST] = middle[..., WRIST] + rotate(tilt, path) + places
+    # Growing outward, not inward, keeps the two hands of a large stroke apart.
+    keys[..., 0] += np.maximum(drawn[..., 0].min() - 0.02 - keys[..., 0].min(axis=0), 0.0)
+    keys[..., PALM] += (sizes[:, None] - 1) / 4 * (keys - middle)[..., PALM]
+    keys[..., PALM] += rng.normal(0, np.radians([8, 4, 3]) * freedom, (count, 3))
+    keys[..., SWIVEL] += np.radians(rng.uniform(-9, 12, count)) * freedom
+    slack = 0.08 if form.plain else 0.025
+    loose = rng.normal(0.01, slack, (count, 1)) + rng.normal(0, 0.02, (count, 5))
+    keys[..., CURLS] = (keys[..., CURLS] + loose * (0.0 if form.points else 1.0)).clip(0, 1)
+    keys[..., SPREAD] += rng.normal(0, 0.1, count)
+    keys[..., SHRUG] *= np.sqrt(sizes)
+    return spline(np.linspace(0, 1, SAMPLES), times, keys).swapaxes(0, 1)
