@@ -1,7 +1,7 @@
 """From a project to keys, with no Blender: hear, plan, schedule, move, retarget and fit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,12 +11,14 @@ from .model.clock import Clock
 from .model.controls import Layer, Signals
 from .model.errors import InputError
 from .model.keys import Curves
+from .model.motion import Motion
 from .model.progress import Progress
 from .model.project import Part, Project
 from .model.schedule import Schedule
 from .model.stage import Stage, Track
 from .model.transcript import Transcript
 from .motion.eyes import render_eyes
+from .motion.head import aim_head
 from .motion.looking import Viewer
 from .motion.render import render_motion
 from .planning.plan import plan
@@ -24,7 +26,7 @@ from .planning.turn import Turn
 from .planning.turn_taking import Conversation
 from .report import Report, report
 from .retarget.body import drive_body, figure_of
-from .retarget.character import Character, drive_features
+from .retarget.character import Character, drive_features, stance_signals
 from .revising.behaviors import edited_score
 from .scheduling.solve import solve
 from .styles import Style
@@ -111,7 +113,8 @@ def animate(
     pins = np.searchsorted(times, [turn.span[0] - 1e-6 for turn in performance.turns])
     parts = {name: performance.schedule.of(name) for name in characters}
     stage = Stage({name: one.figure for name, one in characters.items()}, props)
-    figures, motions = dict(stage.figures), {}
+    figures = dict(stage.figures)
+    motions: dict[str, Motion] = {}
     curves: dict[str, Curves] = {name: {} for name in characters}
 
     def key(name: str, signals: Signals) -> None:
@@ -119,21 +122,36 @@ def animate(
             for signal in own:
                 curves[name].setdefault(layer, {}).update(fit(signal, clock.origin, pins))
 
+    bodies: dict[str, Signals] = {}
+
+    finals = dict(characters)
+
+    def move(name: str, character: Character) -> None:
+        if character.puppet is not None:
+            bodies[name], posed = drive_body(
+                character.puppet, motions[name], len(times), character.strengths
+            )
+            figures[name] = figure_of(posed, times)
+            bodies[name][Layer.BODY] = stance_signals(character, len(times))
+            finals[name] = replace(character, puppet=posed)
+
     for done, (name, character) in enumerate(characters.items()):
         progress("Moving bodies", done / len(characters))
         style, layers = performance.styles[name], performance.layers
         motions[name] = render_motion(parts[name], Viewer(name, stage), times, style, layers)
-        if character.puppet is not None:
-            signals, posed = drive_body(
-                character.puppet, motions[name], len(times), character.animated
-            )
-            figures[name] = figure_of(posed, times)
-            key(name, signals)
+        move(name, character)
+    for name, character in characters.items():
+        if character.puppet and not character.eyes and motions[name].head:
+            viewer, gaze = Viewer(name, Stage(figures, props), stage), performance.styles[name].gaze
+            aimed = aim_head(parts[name], viewer, times, gaze, motions[name].head)
+            motions[name] = replace(motions[name], head=aimed)
+            move(name, character)
+        key(name, bodies.get(name, {}))
     for done, (name, character) in enumerate(characters.items()):
         progress("Moving faces", done / len(characters))
-        viewer, eyes = Viewer(name, Stage(figures, props)), None
+        viewer, eyes = Viewer(name, Stage(figures, props), stage), None
         if Layer.GAZE in performance.layers:
             eyes = render_eyes(parts[name], viewer, times, motions[name].blinks)
         head, fps = viewer.position(times), float(clock.rate)
-        key(name, drive_features(character, motions[name], eyes, head, fps))
+        key(name, drive_features(finals[name], motions[name], eyes, head, fps))
     return curves

@@ -1,24 +1,100 @@
-"""Face units over time."""
+"""Face units over time: feelings, and the passing expressions that play on top of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from ..model.arrays import Floats
-from ..model.details import Expression
+from ..model.details import Expression, Feeling
+from ..model.easing import ramp, window
 from ..model.face import Units
 from ..model.schedule import Schedule
-from .envelopes import envelope
+from .voice import heard
+
+UPPER_FACE = ("au1", "au2", "au4", "au5", "au7")
+MOUTH_LAG = 0.3
+"""A feeling reaches the mouth this share of its onset after the brows."""
+SETTLING_S = 1.4
+VOICE_WIDTH_S = 0.25
+ORDINARY_LOUDNESS = 0.45
+VOICE_GAIN = 1.6
+
+YIELDS_TO_SPEECH = {"au17": 0.5, "au18": 0.9, "au23": 0.7, "au24": 1.0, "au25": 0.6, "au26": 0.8}
+"""How much of a unit that shuts or opens the mouth is given up while the mouth is busy."""
+OPPOSED = {"au4": ("au2",), "au12": ("au15",), "au15": ("au12",)}
+"""A passing expression with the one unit eases a feeling's others, which would fight it."""
+
+Weighted = tuple[str, slice, Floats]
 
 
 def render_units(schedule: Schedule, times: Floats, wanted: Collection[str]) -> Units:
-    """Where two behaviours work one unit, it follows the stronger."""
-    units: dict[str, Floats] = {}
-    for timed, expression in schedule.having(Expression):
-        rows, weight = envelope(timed, times)
-        for name, peak in expression.units.items():
-            if name in wanted:
-                if name not in units:
-                    units[name] = np.zeros(len(times))
-                units[name][rows] = np.maximum(units[name][rows], min(peak, 1.0) * weight)
+    """Among feelings, and among expressions, a unit follows the strongest."""
+    speaking, louder = _voice(schedule, times)
+    felt = _strongest(_feelings(schedule, times, louder), len(times), wanted)
+    passing = _strongest(_expressions(schedule, times), len(times), wanted)
+    for name, values in passing.items():
+        unit, _, side = name.partition(".")
+        for other in (f"{one}.{side}" for one in OPPOSED.get(unit, ())):
+            if other in felt:
+                felt[other] = felt[other] * (1 - values)
+    units = {}
+    for name in sorted({*felt, *passing}):
+        both = 1 - (1 - felt.get(name, 0.0)) * (1 - passing.get(name, 0.0))
+        units[name] = both * (1 - YIELDS_TO_SPEECH.get(name.partition(".")[0], 0.0) * speaking)
     return units
+
+
+def _strongest(parts: Iterator[Weighted], count: int, wanted: Collection[str]) -> dict[str, Floats]:
+    units: dict[str, Floats] = {}
+    for name, rows, values in parts:
+        if name in wanted:
+            if name not in units:
+                units[name] = np.zeros(count)
+            units[name][rows] = np.maximum(units[name][rows], np.minimum(values, 1.0))
+    return units
+
+
+def _expressions(schedule: Schedule, times: Floats) -> Iterator[Weighted]:
+    for timed, expression in schedule.having(Expression):
+        start, full, relax, end = timed.sync.values()
+        if expression.ease:
+            # Muscles let go more slowly than they pull.
+            start, end = start - expression.ease, end + 2 * expression.ease
+            relax = max(relax - expression.ease, full)
+        rows = window(times, start, end)
+        weight = ramp(times[rows], start, full) * (1 - ramp(times[rows], relax, end))
+        for name, peak in expression.units.items():
+            yield name, rows, expression.amount * peak * weight
+
+
+def _feelings(schedule: Schedule, times: Floats, louder: Floats) -> Iterator[Weighted]:
+    for timed, feeling in schedule.having(Feeling):
+        start, full, relax, end = timed.sync.values()
+        rows = window(times, start, end)
+        when = times[rows]
+        settled = 1 - (1 - feeling.settles) * ramp(when, full + 0.3, full + 0.3 + SETTLING_S)
+        level = feeling.amount * settled * (1 - ramp(when, relax, end))
+        level *= np.maximum(1 + feeling.voice * VOICE_GAIN * louder[rows], 0.0)
+        lag = MOUTH_LAG * (full - start)
+        upper, lower = ramp(when, start, full), ramp(when, start + lag, full + lag)
+        for name, peak in feeling.units.items():
+            yield (
+                name,
+                rows,
+                peak * level * (upper if name.partition(".")[0] in UPPER_FACE else lower),
+            )
+
+
+def _voice(schedule: Schedule, times: Floats) -> tuple[Floats, Floats]:
+    """1 while the character speaks, and by how much the voice is then louder than is ordinary."""
+    speaking, louder = np.zeros((2, len(times)))
+    for spoken in schedule.spoken():
+        words = spoken.utterance.words
+        if not words:
+            continue
+        start, end = spoken.audio_start + words[0].start, spoken.audio_start + words[-1].end
+        rows = window(times, start - 0.2, end + 0.35)
+        weight = ramp(times[rows], start - 0.2, start) * (1 - ramp(times[rows], end, end + 0.35))
+        speaking[rows] = np.maximum(speaking[rows], weight)
+        louder[rows] += weight * (heard(spoken, times[rows], VOICE_WIDTH_S)[0] - ORDINARY_LOUDNESS)
+    return speaking, louder

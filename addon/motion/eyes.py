@@ -5,37 +5,57 @@ import numpy as np
 from ..model.arrays import Floats
 from ..model.chance import stream
 from ..model.details import Look
+from ..model.easing import smoothstep
 from ..model.face import Units
 from ..model.motion import Eyes
 from ..model.schedule import Schedule, Timed
 from .looking import Viewer, follow
 
-MOST_LEFT, MOST_UP, MOST_DOWN = np.radians([35, 20, 30])
+MOST_LEFT, MOST_UP, MOST_DOWN = np.radians([35, 24, 32])
 FULL_UNIT = np.radians(30)
+NEAREST_M = 0.15
+"""Eyes converge on nothing nearer."""
 
-FIXATION_S = (0.5, 1.5)
-FACE_POINTS = np.radians([[0.9, 0.0], [-0.9, 0.0], [0.0, 0.0], [0.0, -1.4]])
-"""Left and up: a partner's two eyes, the bridge of the nose, and toward the mouth."""
-WANDER = 2.0
-"""Averted eyes drift this many times further."""
+FIXATION_S = (0.45, 1.3)
+FACE_POINTS_M = np.array([[0.03, 0.0], [-0.03, 0.0], [0.0, -0.06], [0.0, 0.0]])
+"""Left and up: a partner's two eyes, the mouth, and the bridge of the nose."""
+FACE_STEP_ODDS = np.cumsum([0.55, 0.2, 0.25])
+"""Of going one, two or three points on."""
+FACE_REACH = np.radians(1.3)
+"""The shifts stay this small however near the face is, so that the eyeline never wavers."""
+WANDER = np.radians(2.6)
+"""How far averted eyes stray."""
+LID_DEAD_ZONE = 0.06
+"""Lids do not answer the eyes' smallest moves."""
 
 
 def render_eyes(schedule: Schedule, viewer: Viewer, times: Floats, blinks: Units) -> Eyes:
     """`viewer` sees the heads as they finally move, so the eyes hold a target through a nod."""
 
     def aim(timed: Timed, look: Look, when: Floats) -> Floats:
-        angles = viewer.angles(look, when)
-        angles[:, :2] += _fixations(look, when - timed.start)
+        angles = viewer.sight(look, when)
+        if look.averted:
+            angles[:, :2] += WANDER * _fixations(look, when - timed.start)
+        elif look.target in viewer.stage.figures:
+            offsets = _fixations(look, when - timed.start) / np.maximum(angles[:, 2:], NEAREST_M)
+            angles[:, :2] += offsets.clip(-FACE_REACH, FACE_REACH)
         return angles
 
-    angles = follow(schedule, times, aim, lambda degrees: (0.0, saccade_seconds(degrees)))
+    wanted = follow(schedule, times, aim, lambda degrees: (0.0, saccade_seconds(degrees)))
+    wanted[:, 2] = np.maximum(wanted[:, 2], NEAREST_M)
+    angles = viewer.from_sight(wanted, times)
     angles[:, :2] = angles[:, :2].clip([-MOST_LEFT, -MOST_DOWN], [MOST_LEFT, MOST_UP])
     left, up = angles[:, :2].T / FULL_UNIT
-    rising, falling = up.clip(0, 1), (-up).clip(0, 1)
-    lids = {**blinks, "lids_up": rising, "lids_down": falling}
-    sideways = {"look_left": left.clip(0, 1), "look_right": (-left).clip(0, 1)}
-    looks = {"look_up": rising, "look_down": falling, **sideways}
-    return Eyes(viewer.point(angles, times), lids, looks)
+    lids = {
+        "lids_up": (up - LID_DEAD_ZONE).clip(0, 1),
+        "lids_down": (-up - LID_DEAD_ZONE).clip(0, 1),
+    }
+    looks = {"look_up": up, "look_down": -up, "look_left": left, "look_right": -left}
+    return Eyes(
+        viewer.point(angles, times),
+        {**blinks, **lids},
+        {unit: values.clip(0, 1) for unit, values in looks.items()},
+    )
 
 
 def saccade_seconds(degrees: float) -> float:
@@ -43,8 +63,16 @@ def saccade_seconds(degrees: float) -> float:
 
 
 def _fixations(look: Look, elapsed: Floats) -> Floats:
+    """Where the eyes rest: on a face, in metres; averted, from -1 to 1. They land at 0 first."""
     count = int(elapsed.max(initial=0.0) / FIXATION_S[0]) + 1
-    draws = stream(look.noise).random((count, 2))
+    draws = stream(look.noise).random((count, 3))
     ends = np.cumsum(FIXATION_S[0] + draws[:, 0] * (FIXATION_S[1] - FIXATION_S[0]))
-    points = FACE_POINTS[(draws[:, 1] * len(FACE_POINTS)).astype(int)]
-    return np.asarray(points[np.searchsorted(ends, elapsed)] * (WANDER if look.averted else 1.0))
+    steps = 1 + np.searchsorted(FACE_STEP_ODDS[:-1], draws[:, 1])
+    on_face = FACE_POINTS_M[(np.cumsum(steps) - 1) % len(FACE_POINTS_M)]
+    points = np.vstack([np.zeros(2), 2 * draws[:, 1:] - 1 if look.averted else on_face])
+    index = np.searchsorted(ends, elapsed)
+    since = elapsed - np.r_[-np.inf, ends][index]
+    before = points[np.maximum(index - 1, 0)]
+    return np.asarray(
+        before + (points[index] - before) * smoothstep(since / saccade_seconds(2.0))[:, None]
+    )

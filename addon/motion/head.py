@@ -6,68 +6,126 @@ from ..model.arrays import Floats
 from ..model.details import HeadMove, Look
 from ..model.easing import spline, window
 from ..model.motion import Bends
-from ..model.rotations import FORWARD, RIGHT, UP
+from ..model.rotations import FORWARD, RIGHT, UP, from_vector, inverse, multiply, rotate, to_vector
 from ..model.schedule import Schedule, Timed
-from ..model.transcript import Spoken
 from ..styles.manner import GazeStyle
 from .looking import Viewer, follow
+from .voice import heard
 
 AVERSION_SHARE = 0.45
 """A glance aside is mostly the eyes' work."""
 PITCH_SHARE = 0.7
-DELAY_S = 0.05
-"""The head starts after the eyes."""
-MOST_TURN, MOST_PITCH = np.radians(80), np.radians(35)
+LEFT_TO_EYES = np.radians([20.0, 10.0])
+"""Sideways and vertically. The head does the rest, whatever its usual share."""
+HEAD_DELAY_S, CHEST_DELAY_S = 0.04, 0.2
+"""After the eyes."""
+MOST_TURN, MOST_PITCH = np.radians(95), np.radians(40)
+MOST_TWIST = np.radians(68)
+"""Of the head on the chest."""
 CHEST_JOINS_AT = np.radians(22)
-CHEST_SHARE = 0.4
+CHEST_SHARE = 0.42
 """Of the turn beyond that."""
 NECK_SHARE = 0.4
 
-AXES = {"NOD": -RIGHT, "RAISE": RIGHT, "SHAKE": UP, "TILT": FORWARD}
+AXES = {"NOD": -RIGHT, "RAISE": RIGHT, "SHAKE": UP, "TURN": UP, "TILT": FORWARD}
 REPEAT_DECAY = 0.7
 
-VOICE_DEGREES_PER_SEMITONE = 0.55
-VOICE_SMOOTHING_S = 0.12
+DEGREES_PER_SEMITONE = 0.6
+DEGREES_PER_LOUDNESS = 7.0
+VOICE_SMOOTHING_S, LEVEL_SMOOTHING_S = 0.11, 0.5
+EYELESS_VOICE_SHARE = 0.5
 
 
 def render_head(schedule: Schedule, viewer: Viewer, times: Floats, style: GazeStyle) -> Bends:
     def aim(timed: Timed, look: Look, when: Floats) -> Floats:
-        return viewer.angles(look, when, AVERSION_SHARE)
+        whole = viewer.sight(look, when)
+        share = viewer.sight(look, when, AVERSION_SHARE)[:, :2] * [style.head_share, PITCH_SHARE]
+        whole[:, :2] = share.clip(whole[:, :2] - LEFT_TO_EYES, whole[:, :2] + LEFT_TO_EYES)
+        return whole
 
-    angles = follow(schedule, times, aim, lambda degrees: (DELAY_S, 0.38 + degrees / 130))
-    turn = np.clip(style.head_share * angles[:, :1], -MOST_TURN, MOST_TURN)
-    pitch = np.clip(PITCH_SHARE * angles[:, 1:2], -MOST_PITCH, MOST_PITCH)
-    chest = CHEST_SHARE * (turn - np.clip(turn, -CHEST_JOINS_AT, CHEST_JOINS_AT))
-    own = np.zeros((len(times), 3))
+    def turning(degrees: float) -> float:
+        return (0.36 + degrees / 150) / style.pace
+
+    angles = follow(schedule, times, aim, lambda degrees: (HEAD_DELAY_S, turning(degrees)))
+    slow = follow(schedule, times, aim, lambda degrees: (CHEST_DELAY_S, 1.7 * turning(degrees)))
+    far = slow[:, :1].clip(-MOST_TURN, MOST_TURN)
+    chest = CHEST_SHARE * (far - far.clip(-CHEST_JOINS_AT, CHEST_JOINS_AT))
+    twist = (angles[:, :1].clip(-MOST_TURN, MOST_TURN) - chest).clip(-MOST_TWIST, MOST_TWIST)
+    pitch = angles[:, 1:2].clip(-MOST_PITCH, MOST_PITCH)
+    own = _moves(schedule, times) + style.head_motion * _voice(schedule, times)
+    return _shared(UP * chest, _facing(twist, pitch, own))
+
+
+def aim_head(
+    schedule: Schedule, viewer: Viewer, times: Floats, style: GazeStyle, bends: Bends
+) -> Bends:
+    """For a character with no eyes to finish the job: `bends`, corrected until the head aims true.
+
+    `viewer` sees the heads as they move with those bends.
+    """
+
+    def shift(degrees: float) -> tuple[float, float]:
+        return 0.0, (0.3 + degrees / 200) / style.pace
+
+    wanted = follow(schedule, times, lambda _, look, when: viewer.sight(look, when), shift)
+    miss = viewer.from_sight(wanted, times)
+    voice = EYELESS_VOICE_SHARE * style.head_motion * _voice(schedule, times)
+    # It is tilted already, and no tilt moves its aim.
+    own = (_moves(schedule, times) + voice) * (1 - FORWARD)
+    total = multiply(
+        from_vector(bends["neck"] + bends["head"]), _facing(miss[:, :1], miss[:, 1:2], own)
+    )
+    forward = rotate(total, FORWARD)
+    left, up = np.arctan2(-forward[:, :1], forward[:, 1:2]), np.arcsin(forward[:, 2:].clip(-1, 1))
+    roll = multiply(inverse(_facing(left, up, np.zeros(3))), total)
+    within = _facing(
+        left.clip(-MOST_TWIST, MOST_TWIST), up.clip(-MOST_PITCH, MOST_PITCH), np.zeros(3)
+    )
+    return _shared(bends["spine"], multiply(within, roll))
+
+
+def _facing(left: Floats, up: Floats, own: Floats) -> Floats:
+    """In this order, so that a head that is turned aside still nods straight down."""
+    return multiply(from_vector(UP * left), from_vector(RIGHT * up), from_vector(np.radians(own)))
+
+
+def _shared(spine: Floats, head: Floats) -> Bends:
+    total = to_vector(head)
+    return {"spine": spine, "neck": NECK_SHARE * total, "head": (1 - NECK_SHARE) * total}
+
+
+def _moves(schedule: Schedule, times: Floats) -> Floats:
+    degrees = np.zeros((len(times), 3))
     for timed, move in schedule.having(HeadMove):
         rows = window(times, timed.start, timed.end)
-        own[rows] += _move(timed, move, times[rows])
-    for spoken in schedule.spoken():
-        rows = window(times, spoken.start - 0.5, spoken.end + 0.5)
-        own[rows] += RIGHT * _voice(spoken, times[rows])[:, None]
-    total = UP * (turn - chest) + RIGHT * pitch + style.head_motion * np.radians(own)
-    return {"spine": UP * chest, "neck": NECK_SHARE * total, "head": (1 - NECK_SHARE) * total}
+        degrees[rows] += _move(timed, move, times[rows])
+    return degrees
 
 
 def _move(timed: Timed, move: HeadMove, times: Floats) -> Floats:
-    """Degrees: a small wind-up, the stroke, and repeats that die away."""
+    """Degrees: a small wind-up, the stroke, repeats that die away, a hold, and back."""
     sync, lexeme = timed.sync, timed.behavior.lexeme or "NOD"
     swings = 2 * move.repetition - 1
-    knots = [timed.start, sync["strokeStart"], *np.linspace(sync["stroke"], sync["relax"], swings)]
-    back = -1.0 if lexeme == "SHAKE" else 0.0
+    back = -1.0 if lexeme == "SHAKE" else 0.1
     peaks = [(back if n % 2 else 1.0) * REPEAT_DECAY ** (n / 2) for n in range(swings)]
+    knots = np.linspace(sync["stroke"], sync["strokeEnd"], swings).tolist()
+    if sync["relax"] > knots[-1] + 1e-6:
+        knots, peaks = [*knots, sync["relax"]], [*peaks, peaks[-1]]
     wind_up = -0.22 if sync["strokeStart"] - timed.start > 0.05 else 0.0
-    shape = spline(times, np.array([*knots, timed.end]), np.array([0.0, wind_up, *peaks, 0.0]))
+    shape = spline(
+        times,
+        np.array([timed.start, sync["strokeStart"], *knots, timed.end]),
+        np.array([0.0, wind_up, *peaks, 0.0]),
+    )
     return np.asarray(move.degrees * shape[:, None] * AXES[lexeme])
 
 
-def _voice(spoken: Spoken, times: Floats) -> Floats:
-    """Degrees up: the chin rises and falls with the melody, as far as a head's weight allows."""
-    offsets = np.linspace(-2.5, 2.5, 21)
-    weights = np.exp(-offsets * offsets / 2)
-    heard: Floats = (times[:, None] - spoken.audio_start + offsets * VOICE_SMOOTHING_S).ravel()
-    utterance = spoken.utterance
-    inside = (heard >= utterance.start) & (heard <= utterance.end)
-    voiced = np.minimum(2 * utterance.loudness.at(heard), 1.0) * inside
-    melody = (utterance.pitch.at(heard).clip(-7, 7) * voiced).reshape(len(times), len(offsets))
-    return np.asarray(VOICE_DEGREES_PER_SEMITONE * melody @ weights / weights.sum())
+def _voice(schedule: Schedule, times: Floats) -> Floats:
+    """Degrees: the chin rises with the melody, and dips into the louder syllables."""
+    up = np.zeros(len(times))
+    for spoken in schedule.spoken():
+        rows = window(times, spoken.start - 1.5, spoken.end + 1.5)
+        loudness, melody = heard(spoken, times[rows], VOICE_SMOOTHING_S)
+        level, _ = heard(spoken, times[rows], LEVEL_SMOOTHING_S)
+        up[rows] += DEGREES_PER_SEMITONE * melody - DEGREES_PER_LOUDNESS * (loudness - level)
+    return np.asarray(RIGHT * up[:, None])

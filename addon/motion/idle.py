@@ -38,7 +38,10 @@ class Action(Record, frozen=True):
 
 
 def render_idle(schedule: Schedule, times: Floats) -> Bends:
-    """Passing actions add to the stance, which lasts until the next one takes over."""
+    """Passing actions add to the stance, which lasts until the next one takes over.
+
+    Where two plays of one action overlap, it is their weighted mean, and never twice as large.
+    """
     acts = schedule.having(Act)
     actions = {name: _load(name) for name in {act.action for _, act in acts}}
     parts = sorted({channel.part for action in actions.values() for channel in action.channels})
@@ -53,10 +56,14 @@ def render_idle(schedule: Schedule, times: Floats) -> Bends:
         rows = window(times, timed.start, replaced)
         weight = ramp(times[rows], timed.start, timed.end)[:, None, None]
         stance[rows] += weight * (play(timed, act, rows) - stance[rows])
-    for timed, act in acts:
-        if timed.behavior.kind == "posture":
-            rows, weight = envelope(timed, times)
-            passing[rows] += weight[:, None, None] * play(timed, act, rows)
+    for name in sorted(actions):
+        total, weights = np.zeros_like(passing), np.zeros((len(times), 1, 1))
+        for timed, act in acts:
+            if timed.behavior.kind == "posture" and act.action == name:
+                rows, weight = envelope(timed, times)
+                total[rows] += weight[:, None, None] * play(timed, act, rows)
+                weights[rows, 0, 0] += weight
+        passing += total / np.maximum(weights, 1.0)
     return {part: (stance + passing)[:, column] for column, part in enumerate(parts)}
 
 

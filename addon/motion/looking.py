@@ -1,21 +1,23 @@
 """Where a character's attention is: the points that its looks go to, one after another."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from ..model import rotations
 from ..model.arrays import Floats
-from ..model.details import Look
-from ..model.easing import ramp, window
+from ..model.details import CAMERA, Look
+from ..model.easing import ramp, smoothstep, window
 from ..model.rotations import FORWARD, RIGHT, UP
 from ..model.schedule import Schedule, Timed
 from ..model.stage import Stage
 
 AHEAD_M = 2.5
 """How far off a character looks when there is nothing to look at."""
+OUT_OF_SIGHT = np.radians([130.0, 175.0])
+"""Between these bearings a character gives up on what is behind it, and looks ahead."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Viewer:
 
     name: str
     stage: Stage
+    beneath: Stage | None = None
+    """Where `stage` has the heads as they finally move: the stage before anyone was moved."""
 
     def position(self, times: Floats) -> Floats:
         return self.stage.figures[self.name].eyes.at(times)
@@ -31,26 +35,59 @@ class Viewer:
     def facing(self, times: Floats) -> Floats:
         return rotations.unit(self.stage.figures[self.name].facing.at(times))
 
+    def unmoved(self) -> "Viewer":
+        return Viewer(self.name, self.beneath or self.stage)
+
     def angles(self, look: Look, times: Floats, aversion: float = 1.0) -> Floats:
         """Radians left and up from where the head faces, and metres away, a row per time."""
-        if look.target in self.stage.figures:
-            point = self.stage.figures[look.target].eyes.at(times)
-        elif look.target in self.stage.props:
-            point = self.stage.props[look.target].at(times)
-        else:
-            point = self.point(np.array([[0.0, 0.0, AHEAD_M]]), times)
+        angles = self.bearing(self._place(look.target, times), times)
+        if look.cheat and CAMERA in self.stage.props:
+            camera = self.bearing(self._place(CAMERA, times), times)
+            angles[:, :2] += look.cheat * (camera - angles)[:, :2]
+        angles[:, :2] += aversion * np.radians([look.left, look.up])
+        return angles
+
+    def sight(self, look: Look, times: Floats, aversion: float = 1.0) -> Floats:
+        """`angles` from the unmoved head's axes, which no nod disturbs, for what is in sight."""
+        still = self._steady()
+        angles = still.angles(look, times, aversion)
+        behind = (np.abs(angles[:, :1]) - OUT_OF_SIGHT[0]) / (OUT_OF_SIGHT[1] - OUT_OF_SIGHT[0])
+        angles[:, :2] *= 1 - smoothstep(behind)
+        return angles
+
+    def from_sight(self, angles: Floats, times: Floats) -> Floats:
+        """Angles from the unmoved head's axes, as angles from where the head does face."""
+        return self.bearing(self._steady().point(angles, times), times)
+
+    def bearing(self, point: Floats, times: Floats) -> Floats:
         seen = rotations.rotate(rotations.inverse(self.facing(times)), point - self.position(times))
         right, forward, up = seen.T
-        left_angle = np.arctan2(-right, forward) + aversion * np.radians(look.left)
-        up_angle = np.arctan2(up, np.hypot(right, forward)) + aversion * np.radians(look.up)
+        left_angle, up_angle = np.arctan2(-right, forward), np.arctan2(up, np.hypot(right, forward))
         return np.stack([left_angle, up_angle, np.linalg.norm(seen, axis=1)], axis=1)
 
     def point(self, angles: Floats, times: Floats) -> Floats:
-        """The inverse of `angles`."""
+        """The inverse of `bearing`."""
         left, up, distance = angles.T[..., None]
         level = FORWARD * np.cos(left) - RIGHT * np.sin(left)
         seen = distance * (level * np.cos(up) + UP * np.sin(up))
         return self.position(times) + rotations.rotate(self.facing(times), seen)
+
+    def _steady(self) -> "Viewer":
+        if self.beneath is None:
+            return self
+        own = replace(self.stage.figures[self.name], facing=self.beneath.figures[self.name].facing)
+        return Viewer(
+            self.name,
+            replace(self.stage, figures={**self.stage.figures, self.name: own}),
+            self.beneath,
+        )
+
+    def _place(self, target: str, times: Floats) -> Floats:
+        if target in self.stage.figures:
+            return self.stage.figures[target].eyes.at(times)
+        if target in self.stage.props:
+            return self.stage.props[target].at(times)
+        return self.unmoved().point(np.array([[0.0, 0.0, AHEAD_M]]), times)
 
 
 Aim = Callable[[Timed, Look, Floats], Floats]
@@ -72,6 +109,7 @@ def follow(schedule: Schedule, times: Floats, aim: Aim, shift: Shift) -> Floats:
     for index, (timed, look) in enumerate(looks):
         start, end = moves[index]
         rows = window(times, start, moves[index + 1][1] if index + 1 < len(looks) else np.inf)
-        weight = ramp(times[rows], start, end)[:, None] if index else 1.0
-        angles[rows] += weight * (aim(timed, look, times[rows]) - angles[rows])
+        if rows.stop > rows.start:
+            weight = ramp(times[rows], start, end)[:, None] if index else 1.0
+            angles[rows] += weight * (aim(timed, look, times[rows]) - angles[rows])
     return angles

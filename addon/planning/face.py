@@ -1,72 +1,42 @@
-"""The face's part in talk: brows on accents and questions, smiles at pauses."""
+"""The face's part in talk: brows on accents, smiles at pauses, and signs that are asked for."""
+
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..model.details import Expression
 from ..model.score import Phase
-from ..styles.manner import FaceStyle
-from .turn import Cue, Turn
+from ..styles import Style
+from .deeds import Deed
+from .signs import Sign, sided
+from .turn import Cue
 
-BROWS = {"au1": 0.6, "au2": 0.5, "au5": 0.12}
-SMILE = {"au12": 0.45, "au6": 0.25}
-BROW_PHASES = (Phase(0.16), Phase(0.0, hold=1), Phase(0.35))
-SMILE_PHASES = (Phase(0.45), Phase(0.7), Phase(1.0))
-
-
-def plan_brows(turn: Turn, style: FaceStyle) -> list[Cue]:
-    """The brows are up for as long as the accented word lasts."""
-    utterance = turn.utterance
-    asked = {phrase.last_word for phrase in utterance.phrases if phrase.question}
-    strengths = {accent.word: accent.strength for accent in utterance.accents}
-    cues = []
-    for index, strength in sorted((strengths | dict.fromkeys(asked, 1.0)).items()):
-        rng, word = turn.stream(turn.speaker, "brows", index), utterance.words[index]
-        if rng.random() < style.brows * strength * (1.6 if index in asked else 1.0):
-            cause = f"{'question ending' if index in asked else 'accent'} on '{word.text}'"
-            brows = _on_both_sides(BROWS, 0.5 + 0.5 * strength, rng.uniform(-0.15, 0.15))
-            cues.append(
-                turn.cue(
-                    turn.speaker,
-                    f"brows.w{index}",
-                    "faceLexeme",
-                    "RAISE_BROWS",
-                    cause,
-                    brows,
-                    BROW_PHASES,
-                    attackPeak=turn.at(turn.scene_time(word.start)),
-                    relax=turn.at(turn.scene_time(word.end)),
-                )
-            )
-    return cues
+EASE_S = 0.11
+"""Muscles take time, so a signal is half there as its word starts, and half gone as it ends."""
+LOPSIDED = 0.14
 
 
-def plan_smiles(turn: Turn, character: str, style: FaceStyle) -> list[Cue]:
-    utterance = turn.utterance
-    cues = []
-    for index, time in enumerate([*(pause.start for pause in utterance.pauses), utterance.end]):
-        rng = turn.stream(character, "smile", index)
-        if rng.random() < style.smiles:
-            smile = _on_both_sides(SMILE, rng.uniform(0.5, 1.0), rng.uniform(-0.15, 0.15))
-            start = turn.scene_time(time) + (-0.2 if character == turn.speaker else 0.1)
-            cues.append(
-                turn.cue(
-                    character,
-                    f"smile{index}",
-                    "faceLexeme",
-                    "RAISE_MOUTH_CORNERS",
-                    "a pause",
-                    smile,
-                    SMILE_PHASES,
-                    start=turn.at(start),
-                )
-            )
-    return cues
+def sign_phases(sign: Sign, hold: float | None = None) -> tuple[Phase, ...]:
+    return Phase(sign.attack), Phase(sign.hold if hold is None else hold), Phase(sign.release)
 
 
-def _on_both_sides(units: dict[str, float], amount: float, lopsided: float) -> Expression:
-    sides = {"L": 1 + lopsided, "R": 1 - lopsided}
-    return Expression(
-        {
-            f"{unit}.{side}": value * amount * share
-            for unit, value in units.items()
-            for side, share in sides.items()
-        }
-    )
+def plan_signs(deeds: Sequence[Deed], style: Style, signs: Mapping[str, Sign]) -> Iterator[Cue]:
+    for deed in (deed for deed in deeds if deed.move.act == "face"):
+        turn, rng, lexeme = deed.turn, deed.stream(), deed.move.name.upper()
+        units = sided(signs[lexeme].units, rng.uniform(-LOPSIDED, LOPSIDED))
+        amount = deed.move.amount * deed.size
+        if not deed.directed:
+            amount *= style.face.amount * rng.uniform(0.7, 1.1)
+        if any(unit.startswith("blink") and value == 1 for unit, value in units.items()):
+            amount = 1.0  # a wink is all or nothing
+        ties = {"start": turn.at(deed.time)}
+        if deed.move.spans and deed.occasion.span:
+            start, end = deed.occasion.span
+            edge = min(EASE_S, (end - start) / 2)
+            phases: Sequence[Phase] = Phase(edge), Phase(0.0, hold=1), Phase(edge / 2)
+            ties["end"] = turn.at(deed.time + end - start)
+            expression = Expression(units, amount, EASE_S)
+        else:
+            phases = sign_phases(signs[lexeme], deed.hold(style.gaze))
+            expression = Expression(units, amount)
+        yield turn.cue(
+            deed.actor, deed.name, "faceLexeme", lexeme, deed.cause, expression, phases, **ties
+        )

@@ -1,12 +1,13 @@
 """Life between the lines: sway and noise, shifts of weight, and breath."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ..model.details import Act
 from ..model.score import Phase
+from ..styles import Style
 from ..styles.manner import IdleStyle
+from .deeds import Deed
 from .turn import Cue, Turn
 
 CROSSFADE_S = 1.0
@@ -14,6 +15,9 @@ CROSSFADE_S = 1.0
 
 WEIGHT_SHIFT_S = (1.2, 2.0)
 STANCES = ("weight_left", "weight_right", "weight_even")
+
+ACTION_S = (0.22, 0.6, 0.55)
+"""Into, in and out of an action that a net or a direction plays."""
 
 QUICK_INHALE_S = 0.55
 INHALE_SHARE = 0.4
@@ -23,19 +27,23 @@ SHORTEST_BREATH = 0.7
 
 def plan_idle(turn: Turn, character: str, style: IdleStyle) -> list[Cue]:
     start, end = turn.span
-    fade = min(CROSSFADE_S, (end - start) / 2)
-    sway = turn.cue(
-        character,
-        "idle",
-        "posture",
-        "IDLE",
-        "no one is ever still",
-        Act(style.action, style.amount, turn.noise(character, "idle")),
-        [Phase(CROSSFADE_S), Phase(0.0, hold=1), Phase.fixed(fade + CROSSFADE_S)],
-        start=turn.at(start - CROSSFADE_S),
-        ready=turn.at(start + fade if start else 0.0),
-        relax=turn.at(end - fade),
-    )
+    held = [("idle", style.action, style.amount, "no one is ever still")]
+    held += [(f"posture.{name}", name, by, "the style") for name, by in style.posture.items()]
+    lasting = [
+        turn.cue(
+            character,
+            name,
+            "posture",
+            "IDLE" if name == "idle" else action.upper(),
+            cause,
+            Act(action, amount, turn.noise(character, name)),
+            [Phase(CROSSFADE_S), Phase(0.0, hold=1), Phase.fixed(CROSSFADE_S)],
+            start=turn.at(start - CROSSFADE_S),
+            ready=turn.at(start),
+            relax=turn.at(end),
+        )
+        for name, action, amount, cause in held
+    ]
     rng = turn.stream(character, "weight")
     count = rng.poisson((end - start) * style.weight_shifts_per_minute / 60)
     shifts = []
@@ -53,57 +61,65 @@ def plan_idle(turn: Turn, character: str, style: IdleStyle) -> list[Cue]:
                 start=turn.at(time),
             )
         )
-    return [sway, *shifts]
+    return [*lasting, *shifts]
 
 
-def plan_breaths(turns: Sequence[Turn], character: str, style: IdleStyle) -> list[Cue]:
-    """Lungs are full as each stretch of speech starts; calm breaths fill the time between."""
-    period = 60 / style.breaths_per_minute
-    peaks = _with_calm_breaths(_speaking_peaks(turns, character, period), turns, character, period)
-    inhales = [
-        QUICK_INHALE_S if speaking else INHALE_SHARE * (peak - before)
-        for (before, _), (peak, speaking) in pairwise(peaks)
-    ]
-    edges = [turn.span[0] for turn in turns]
-    counts = dict.fromkeys((turn.id for turn in turns), 0)
-    cues = []
-    for index, (peak, speaking) in enumerate(peaks[1:-1]):
-        turn = turns[max(bisect_right(edges, peak) - 1, 0)]
-        counts[turn.id] += 1
-        exhale = max(peaks[index + 2][0] - inhales[index + 1] - peak, QUICK_INHALE_S)
-        cues.append(
-            turn.cue(
-                character,
-                f"breath{counts[turn.id]}",
-                "posture",
-                "BREATH",
-                "about to speak" if speaking else "breathing",
-                Act("breathe", style.amount * (1.2 if speaking else 1.0)),
-                [Phase(inhales[index]), Phase.fixed(0.0), Phase(exhale)],
-                ready=turn.at(peak),
-            )
+def plan_actions(deeds: Sequence[Deed], style: Style) -> Iterator[Cue]:
+    for deed in (deed for deed in deeds if deed.move.act == "body"):
+        turn, move, hold = deed.turn, deed.move, deed.hold(style.gaze)
+        into, usual, out = ACTION_S
+        yield turn.cue(
+            deed.actor,
+            deed.name,
+            "posture",
+            move.name.upper(),
+            deed.cause,
+            Act(move.name, move.amount * deed.size, turn.noise(deed.actor, deed.name)),
+            [
+                Phase(move.attack or into),
+                Phase(usual if hold is None else hold),
+                Phase(max(out, move.attack)),
+            ],
+            start=turn.at(deed.time),
         )
-    return cues
 
 
-def _speaking_peaks(turns: Sequence[Turn], character: str, period: float) -> list[float]:
-    peaks: list[float] = []
-    for turn in (turn for turn in turns if turn.speaker == character):
-        for time in (turn.utterance.start, *(pause.end for pause in turn.utterance.pauses)):
-            peak = turn.scene_time(time)
-            if peak >= (peaks[-1] + SHORTEST_BREATH * period if peaks else QUICK_INHALE_S / 2):
-                peaks.append(peak)
-    return peaks
+def plan_breaths(turn: Turn, character: str, style: IdleStyle) -> Iterator[Cue]:
+    """Lungs are full as each stretch of speech starts; calm breaths fill the time between."""
+    stirred = max(min(turn.mood(character, turn.spoken.start).vigour, 1.0), -1.0)
+    period = 60 / (style.breaths_per_minute * (1 + 0.25 * stirred))
+    speaking = _speaking_peaks(turn, period) if character == turn.speaker else []
+    start, end = turn.span
+    if speaking:
+        start = max(turn.spoken.end, speaking[-1] + period / 2)
+    if character == turn.next_speaker:
+        end -= period / 2
+    # Rounding by chance keeps the rate through a run of lines that are shorter than a breath.
+    count = max(int((end - start) / period + turn.stream(character, "breaths").random()), 0)
+    calm = [start + (end - start) * (step + 0.5) / count for step in range(count)]
+    peaks = [*speaking, *calm]
+    for index, (peak, following) in enumerate(
+        pairwise([*peaks, peaks[-1] + period] if peaks else [])
+    ):
+        spoken = index < len(speaking)
+        inhale = QUICK_INHALE_S if spoken else INHALE_SHARE * period
+        next_inhale = QUICK_INHALE_S if index + 1 < len(speaking) else INHALE_SHARE * period
+        exhale = max(following - peak - next_inhale, QUICK_INHALE_S)
+        yield turn.cue(
+            character,
+            f"breath{index}",
+            "posture",
+            "BREATH",
+            "about to speak" if spoken else "breathing",
+            Act("breathe", min(style.amount, 1.2) * (1.2 if spoken else 1.0)),
+            [Phase(inhale), Phase.fixed(0.0), Phase(exhale)],
+            ready=turn.at(peak),
+        )
 
 
-def _with_calm_breaths(
-    speaking: list[float], turns: Sequence[Turn], character: str, period: float
-) -> list[tuple[float, bool]]:
-    """Every peak, and whether speech follows it, between one before and one after the scene."""
-    first = -period * turns[0].stream(character, "breath").uniform(0.1, 0.6)
-    peaks = [(first, False)]
-    for start, end in pairwise([first, *speaking, turns[-1].span[1] + period]):
-        count = max(round((end - start) / period), 1)
-        calm = (start + (end - start) * step / count for step in range(1, count))
-        peaks += [*((time, False) for time in calm if time > 0), (end, True)]
+def _speaking_peaks(turn: Turn, period: float) -> list[float]:
+    peaks = [turn.spoken.start]
+    for time in (turn.scene_time(pause.end) for pause in turn.utterance.pauses):
+        if time >= peaks[-1] + SHORTEST_BREATH * period:
+            peaks.append(time)
     return peaks

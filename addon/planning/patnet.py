@@ -1,10 +1,11 @@
 """Parallel transition networks: nodes entered on a condition, which act if a draw allows it."""
 
 import heapq
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from ..presets import Record
 from ..styles.numbers import Amount, Share
@@ -17,6 +18,13 @@ class Arc(Record, frozen=True):
     delay: Amount = 0.0
     odds: Amount = 1.0
     """Scales the chance of the node that it leads to."""
+
+
+class Fit(Record, frozen=True):
+    """The share of annotated talk that gives a node its chance."""
+
+    state: Literal["alone", "overlap", "pause"]
+    signal: Literal["gaze", "away", "nod", "smile"]
 
 
 class Node(Record, Generic[Action], frozen=True):
@@ -35,6 +43,9 @@ class Node(Record, Generic[Action], frozen=True):
     then: tuple[Arc, ...] = ()
     otherwise: tuple[Arc, ...] = ()
     """Followed if the occasion ends and the node has not acted."""
+    fit: Fit | None = None
+    about: str = ""
+    """What it does, for a list that the user reads."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,12 @@ class Occasion:
     key: str
     cause: str
     steps: int
+    span: tuple[float, float] | None = None
+    """The start and end of the word or phrase that it concerns."""
+    weight: float = 1.0
+    """How marked it is, 0 to 1."""
+    subject: str | None = None
+    """Whom it is about."""
 
 
 @dataclass(frozen=True)
@@ -69,29 +86,42 @@ def chance_per_step(chance: float, steps: int) -> float:
     return float(1 - (1 - chance) ** (1 / steps))
 
 
+def with_odds(chance: float, odds: float) -> float:
+    """The chance with its odds scaled. What never happens, or always does, stays so."""
+    return chance * odds / (1 - chance + chance * odds)
+
+
 def run(
     nodes: Sequence[Node[Action]],
     steps: Sequence[Step],
-    roles: Mapping[str, Sequence[str]],
+    roles: Callable[[str, float], Sequence[str]],
     draw: Draw,
+    odds: Callable[[str, str, float], float] = lambda node, actor, time: 1.0,
 ) -> list[Firing[Action]]:
-    """Step the nets through their conditions, and return what they do, in order of time."""
+    """Step the nets through their conditions, and return what they do, in order of time.
+
+    `roles` says who has a role at a time, and `odds` how an actor's mood then sways a node.
+    """
     by_name = {node.name: node for node in nodes}
+    times = [step.time for step in steps]
     order = count()
     visits: list[tuple[float, int, _Visit[Action]]] = []
 
-    def enter(node: Node[Action], time: float, occasion: Occasion, step: int, odds: float) -> None:
-        for actor in roles.get(node.actor, ()):
-            visit = _Visit(Firing(node, actor, time, occasion), step, min(node.chance * odds, 1.0))
-            heapq.heappush(visits, (time, next(order), visit))
+    def enter(firing: Firing[Action], step: int, share: float) -> None:
+        node, time = firing.node, firing.time
+        facts = steps[max(bisect_right(times, time) - 1, 0)].facts
+        if not any(fact in facts for fact in node.unless):
+            chance = with_odds(min(node.chance * share, 1.0), odds(node.name, firing.actor, time))
+            heapq.heappush(visits, (time, next(order), _Visit(firing, step, chance)))
 
-    steps_seen: dict[Occasion, int] = {}
+    steps_seen: dict[tuple[str, Occasion], int] = {}
     for step in steps:
         for node in nodes:
-            occasion = step.facts.get(node.when or "")
-            if occasion and not any(fact in step.facts for fact in node.unless):
-                enter(node, step.time, occasion, steps_seen.get(occasion, 0), 1.0)
-        steps_seen |= {one: steps_seen.get(one, 0) + 1 for one in step.facts.values()}
+            if occasion := step.facts.get(node.when or ""):
+                seen = steps_seen.get((node.when or "", occasion), 0)
+                for actor in roles(node.actor, step.time):
+                    enter(Firing(node, actor, step.time, occasion), seen, 1.0)
+        steps_seen |= {fact: steps_seen.get(fact, 0) + 1 for fact in step.facts.items()}
 
     fired: list[Firing[Action]] = []
     finished: set[tuple[str, str, str]] = set()
@@ -110,8 +140,10 @@ def run(
         if acts or visit.step == occasion.steps - 1:
             finished.add((node.name, actor, occasion.key))
             for arc in node.then if acts else node.otherwise:
-                once = Occasion(occasion.key, occasion.cause, 1)
-                enter(by_name[arc.to], time + arc.delay, once, 0, arc.odds)
+                to, then = by_name[arc.to], time + arc.delay
+                # Within a role, an arc leads on only the one who took it.
+                for who in [actor] if to.actor == node.actor else roles(to.actor, then):
+                    enter(Firing(to, who, then, replace(occasion, steps=1)), 0, arc.odds)
     return fired
 
 

@@ -1,24 +1,37 @@
 """The recipe: from heard lines to a Score for the whole cast."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from ..model.controls import Layer
 from ..model.details import Say
 from ..model.score import Block, Constraint, Phase, Score, SyncRef
 from ..model.transcript import Utterance
 from ..styles import Style
+from .addressing import Speech
 from .blinks import plan_blinks
-from .directions import plan_directions, with_addressee
-from .face import plan_brows, plan_smiles
+from .complaints import complaints, for_the_arms
+from .deeds import Deed, directed_deeds, fired_deeds
+from .directions import Reader
+from .face import plan_signs
+from .gaze.eyelines import holds_of, with_holds
+from .gaze.looks import Glance, plan_looks
 from .gaze.nets import load_nodes
-from .gaze.plan import plan_gaze
+from .gaze.plan import run_nets
 from .gesture.plan import plan_gestures
-from .idle import plan_breaths, plan_idle
+from .heads import plan_head
+from .idle import plan_actions, plan_breaths, plan_idle
+from .moods import plan_feelings, plan_mood_postures, with_moods
+from .patnet import Draw
+from .signs import load_signs
 from .turn import Cue, Turn
 from .turn_taking import Conversation, take_turns
+from .vocabulary import Vocabulary, load_vocabulary
 
 Styles = Mapping[str, Style]
+Deeds = Sequence[tuple[Turn, Sequence[Deed]]]
+"""One character's, for each turn."""
 
 
 @dataclass(frozen=True)
@@ -30,57 +43,91 @@ class Plan:
 
 
 def plan(
-    utterances: Sequence[Utterance], talk: Conversation, styles: Styles, layers: Collection[Layer]
+    utterances: Sequence[Utterance],
+    talk: Conversation,
+    styles: Styles,
+    layers: Collection[Layer],
+    draw: Draw | None = None,
 ) -> Plan:
-    turns = take_turns([with_addressee(one, talk.characters) for one in utterances], talk)
-    directed = [plan_directions(turn) for turn in turns]
-    cues = [_speech(turn) for turn in turns]
-    if Layer.GAZE in layers:
-        cues += [cue for asked_for, _ in directed for cue in asked_for]
-        cues += _eyes_and_heads(turns, styles)
-    if Layer.EXPRESSION in layers:
-        cues += _faces(turns, styles)
-    if Layer.GESTURE in layers:
-        cues += _gestures(turns, styles)
-    if Layer.IDLE in layers:
-        cues += _idle_life(turns, styles)
-    warnings = tuple(warning for _, complaints in directed for warning in complaints)
-    return Plan(tuple(turns), _blocks(turns, cues), warnings)
+    """`draw` takes the place of chance in the nets."""
+    reader = Reader(load_vocabulary(), talk.characters, talk.props)
+    speeches = [_speech(one, talk, reader) for one in utterances]
+    turns = with_moods(take_turns(speeches, utterances, talk, reader), styles, reader)
+    deeds = _deeds(turns, styles, reader.vocabulary, draw)
+    readings = {speech.line.id: speech.reading for speech in speeches}
+    gesturing = [for_the_arms(turn, readings[turn.id], reader) for turn in turns]
+    cues = [_say(turn) for turn in turns]
+    for name, style in styles.items():
+        if Layer.GAZE in layers:
+            cues += _eyes_and_head(name, deeds[name], style)
+        if Layer.EXPRESSION in layers:
+            cues += _face(name, deeds[name], style, reader.vocabulary)
+        if Layer.GESTURE in layers:
+            cues += plan_gestures(gesturing, name, style.gesture)
+        if Layer.IDLE in layers:
+            cues += _idle_life(name, deeds[name], style)
+    warnings = complaints(readings, turns, styles, reader)
+    return Plan(tuple(turns), _blocks(turns, cues), tuple(warnings))
 
 
-def _speech(turn: Turn) -> Cue:
+def _speech(utterance: Utterance, talk: Conversation, reader: Reader) -> Speech:
+    line = utterance.line
+    speaker = talk.speakers[line.id]
+    addressee = reader.target(line.addressee) if line.addressee else None
+    known = replace(line, addressee=None if addressee == speaker else addressee)
+    return Speech(known, speaker, reader.read(line, speaker))
+
+
+def _deeds(
+    turns: Sequence[Turn], styles: Styles, vocabulary: Vocabulary, draw: Draw | None
+) -> dict[str, Deeds]:
+    nodes = {name: load_nodes(style.gaze, vocabulary) for name, style in styles.items()}
+    fired = [run_nets(turn, nodes, vocabulary, draw) for turn in turns]
+    return {
+        name: [
+            (turn, [*fired_deeds(turn, firings.get(name, ())), *directed_deeds(turn, name)])
+            for turn, firings in zip(turns, fired, strict=True)
+        ]
+        for name in styles
+    }
+
+
+def _say(turn: Turn) -> Cue:
     spoken, say = turn.spoken, Say(turn.utterance)
     phases = [Phase.fixed(spoken.end - spoken.start)]
     start = SyncRef(offset=spoken.start)
     return turn.cue(turn.speaker, "speech", "speech", None, "the script", say, phases, start=start)
 
 
-def _eyes_and_heads(turns: Sequence[Turn], styles: Styles) -> Iterator[Cue]:
-    nodes = {name: load_nodes(style.gaze) for name, style in styles.items()}
-    for turn in turns:
-        gaze = plan_gaze(turn, nodes)
-        yield from gaze
-        for name in turn.present:
-            yield from plan_blinks(turn, name, gaze, styles[name].gaze)
+def _eyes_and_head(name: str, deeds: Deeds, style: Style) -> Iterator[Cue]:
+    turns = [turn for turn, _ in deeds]
+    free = [one for turn, own in deeds for one in plan_looks(turn, name, own, style.gaze)]
+    holds = holds_of(turns, name, [deed for _, own in deeds for deed in own], style.gaze)
+    glances = with_holds(turns, free, holds)
+    yield from (glance.cue(name) for glance in glances)
+    by_turn: dict[str, list[Glance]] = {turn.id: [] for turn in turns}
+    for line, group in groupby(glances, key=lambda glance: glance.turn.id):
+        by_turn[line] += group
+    before: list[Glance] = []
+    for turn, own in deeds:
+        yield from plan_head(own, style.gaze)
+        yield from plan_blinks(turn, name, [*before, *by_turn[turn.id]], style.gaze)
+        before = by_turn[turn.id][-1:]
 
 
-def _faces(turns: Sequence[Turn], styles: Styles) -> Iterator[Cue]:
-    for turn in turns:
-        yield from plan_brows(turn, styles[turn.speaker].face)
-        for name in turn.present:
-            yield from plan_smiles(turn, name, styles[name].face)
+def _face(name: str, deeds: Deeds, style: Style, vocabulary: Vocabulary) -> Iterator[Cue]:
+    signs = load_signs()
+    for turn, own in deeds:
+        yield from plan_feelings(turn, name, style.face, vocabulary.emotions)
+        yield from plan_signs(own, style, signs)
 
 
-def _gestures(turns: Sequence[Turn], styles: Styles) -> Iterator[Cue]:
-    for name, style in styles.items():
-        yield from plan_gestures(turns, name, style.gesture)
-
-
-def _idle_life(turns: Sequence[Turn], styles: Styles) -> Iterator[Cue]:
-    for name, style in styles.items():
-        yield from plan_breaths(turns, name, style.idle)
-        for turn in turns:
-            yield from plan_idle(turn, name, style.idle)
+def _idle_life(name: str, deeds: Deeds, style: Style) -> Iterator[Cue]:
+    for turn, own in deeds:
+        yield from plan_idle(turn, name, style.idle)
+        yield from plan_breaths(turn, name, style.idle)
+        yield from plan_mood_postures(turn, name)
+        yield from plan_actions(own, style)
 
 
 def _blocks(turns: Sequence[Turn], cues: Iterable[Cue]) -> Score:

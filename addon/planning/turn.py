@@ -1,7 +1,7 @@
 """One line in its place in the conversation, and the cues that planners hang on it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from ..model.chance import stable_hash, stream
 from ..model.details import Detail
 from ..model.score import Behavior, Phase, SyncRef
 from ..model.transcript import Spoken, Utterance
+from .directions import Order
+from .emotions import Mood
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,22 @@ class Cue:
 
 
 @dataclass(frozen=True)
+class Overlap:
+    """Another line that sounds during a turn."""
+
+    speaker: str
+    start: float
+    end: float
+    later: bool
+    """Whether it started after the turn's own."""
+
+
+@dataclass(frozen=True)
 class Turn:
     spoken: Spoken
     speaker: str
     addressee: str
+    """The first one: a character, an object or the camera."""
     listeners: tuple[str, ...]
     next_speaker: str | None
     span: tuple[float, float]
@@ -35,6 +49,12 @@ class Turn:
     """The scene's other objects, which can be looked and pointed at."""
     vigour: float = 0.0
     """How much the speaker's mood stills or stirs the body, from -1 to 1."""
+    readdressed: tuple[tuple[float, str], ...] = ()
+    """When the speaker turns to someone else, and to whom."""
+    overlaps: tuple[Overlap, ...] = ()
+    orders: tuple[Order, ...] = ()
+    moods: Mapping[str, tuple[Mood, ...]] = field(default_factory=dict)
+    """For each character, in order of time."""
 
     @property
     def id(self) -> str:
@@ -50,6 +70,31 @@ class Turn:
 
     def scene_time(self, audio_time: float) -> float:
         return self.spoken.audio_start + audio_time
+
+    def time_of(self, token: int) -> float:
+        """When a word of the written line starts; past the last one, when the line ends."""
+        later = (word.start for word in self.utterance.words if word.token >= token)
+        return self.scene_time(next(later, self.utterance.end))
+
+    def addressee_at(self, time: float) -> str:
+        return next((name for at, name in self.readdressed[::-1] if at <= time), self.addressee)
+
+    def partner(self, character: str, time: float) -> str:
+        """Whom a character is talking or listening to."""
+        return self.addressee_at(time) if character == self.speaker else self.speaker
+
+    def mood(self, character: str, time: float) -> Mood:
+        begun = (mood for mood in self.moods.get(character, ())[::-1] if mood.start <= time)
+        return next(begun, Mood(time, time))
+
+    def governs(self, character: str, time: float) -> bool:
+        """Whether this turn, and no other, has a character's attention at a time."""
+        if character == self.speaker and time <= self.spoken.end:
+            return True
+        sounding = [other for other in self.overlaps if other.start <= time < other.end]
+        if time > self.spoken.end:
+            return not sounding and time < self.span[1]
+        return not any(other.later or other.speaker == character for other in sounding)
 
     def at(self, time: float) -> SyncRef:
         """A scene time as an offset from the speech, so that it moves when the line does."""

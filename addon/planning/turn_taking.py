@@ -1,20 +1,26 @@
 """When each line starts, and to whom it is said."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import ceil, floor
 from pathlib import Path
 
 from ..model.chance import stream
-from ..model.details import CAMERA
 from ..model.transcript import Spoken, Utterance
-from .turn import Turn
+from .addressing import Speech, addressees, casts_of_scenes
+from .directions import Reader
+from .turn import Overlap, Turn
 
 LEAD_IN_S = 0.9
 """Time to find the partner, breathe in and raise a hand before the first word."""
 TAIL_S = 1.5
 """Time for the hands to come to rest after the last one."""
-REPLY_GAP_S = (0.2, 0.42)
+REPLY_GAP_S = (0.18, 0.42)
+BROKEN_OFF_GAP_S = 0.04
+"""After a line that ends in a dash."""
+CUT_IN_S = 0.35
+"""How long a line directed to interrupt sounds together with the one before."""
 OWN_GAP_S = 0.5
 SCENE_GAP_S = 1.5
 SPAN_LEAD_S = 0.15
@@ -38,27 +44,63 @@ class Conversation:
     """Where lines started before. A line stays there unless an earlier one overruns it."""
 
 
-def take_turns(utterances: Sequence[Utterance], talk: Conversation) -> list[Turn]:
-    """The turns, in the order of their starts."""
-    placed = sorted(_place(utterances, talk), key=lambda spoken: spoken.start)
-    speakers = [talk.speakers[spoken.utterance.line.id] for spoken in placed]
-    edges = _span_edges(placed, talk)
-    return [
-        Turn(
-            spoken=spoken,
-            speaker=speaker,
-            addressee=_addressee(spoken.utterance, index, speakers, talk.characters),
-            listeners=tuple(name for name in talk.characters if name != speaker),
-            next_speaker=next((s for s in speakers[index + 1 : index + 2] if s != speaker), None),
-            span=(edges[index], edges[index + 1]),
-            seed=(talk.seed, talk.takes.get(spoken.utterance.line.id, 0)),
-            props=talk.props,
+def take_turns(
+    speeches: Sequence[Speech], heard: Sequence[Utterance], talk: Conversation, reader: Reader
+) -> list[Turn]:
+    """The turns, in the order of their starts. `heard` holds each speech's utterance."""
+    cutting_in = {
+        speech.line.id
+        for speech in speeches
+        if any(order.verb == "cut_in" for order in speech.reading.orders)
+    }
+    pairs = sorted(
+        zip(_place(heard, talk, cutting_in), speeches, strict=True), key=lambda pair: pair[0].start
+    )
+    placed, speeches = [spoken for spoken, _ in pairs], [speech for _, speech in pairs]
+    edges, casts = _span_edges(placed, talk), casts_of_scenes(speeches, talk.characters)
+    overlaps = _overlaps(placed, speeches)
+    turns = []
+    for index, (spoken, speech) in enumerate(pairs):
+        present = casts[speech.line.scene]
+        first, *later = addressees(speeches, index, present, reader)
+        following = (
+            one for one in speeches[index + 1 : index + 2] if one.line.scene == speech.line.scene
         )
-        for index, (spoken, speaker) in enumerate(zip(placed, speakers, strict=True))
-    ]
+        turn = Turn(
+            spoken=spoken,
+            speaker=speech.speaker,
+            addressee=first[1],
+            listeners=tuple(name for name in present if name != speech.speaker),
+            next_speaker=next(
+                (one.speaker for one in following if one.speaker != speech.speaker), None
+            ),
+            span=(edges[index], edges[index + 1]),
+            seed=(talk.seed, talk.takes.get(speech.line.id, 0)),
+            props=talk.props,
+            overlaps=tuple(overlaps[index]),
+            orders=speech.reading.orders,
+        )
+        turns.append(
+            replace(turn, readdressed=tuple((turn.time_of(token), name) for token, name in later))
+        )
+    return turns
 
 
-def _place(utterances: Sequence[Utterance], talk: Conversation) -> list[Spoken]:
+def _overlaps(placed: Sequence[Spoken], speeches: Sequence[Speech]) -> list[list[Overlap]]:
+    overlaps: list[list[Overlap]] = [[] for _ in placed]
+    for first, early in enumerate(placed):
+        for second in range(first + 1, len(placed)):
+            late = placed[second]
+            if late.start >= early.end:
+                break
+            overlaps[first].append(Overlap(speeches[second].speaker, late.start, late.end, True))
+            overlaps[second].append(Overlap(speeches[first].speaker, early.start, early.end, False))
+    return overlaps
+
+
+def _place(
+    utterances: Sequence[Utterance], talk: Conversation, cutting_in: Collection[str]
+) -> list[Spoken]:
     one_recording = len({u.audio for u in utterances}) == 1 and not utterances[0].synthetic
     placed: list[Spoken] = []
     last_from: dict[Path, Spoken] = {}
@@ -74,7 +116,9 @@ def _place(utterances: Sequence[Utterance], talk: Conversation) -> list[Spoken]:
         elif one_recording and not placed:
             ticks = 0
         else:
-            start = _free_start(utterance, placed[-1] if placed else None, floor_free, talk)
+            start = _free_start(
+                utterance, placed[-1] if placed else None, floor_free, talk, cutting_in
+            )
             ticks = max(ceil((start - utterance.start) / talk.tick - 1e-6), 0)
         last_from[utterance.audio] = spoken = Spoken(utterance, ticks * talk.tick)
         placed.append(spoken)
@@ -83,7 +127,11 @@ def _place(utterances: Sequence[Utterance], talk: Conversation) -> list[Spoken]:
 
 
 def _free_start(
-    utterance: Utterance, previous: Spoken | None, floor_free: float, talk: Conversation
+    utterance: Utterance,
+    previous: Spoken | None,
+    floor_free: float,
+    talk: Conversation,
+    cutting_in: Collection[str],
 ) -> float:
     line = utterance.line
     kept = talk.kept_starts.get(line.id)
@@ -92,12 +140,17 @@ def _free_start(
     before = previous.utterance.line
     if line.with_previous:
         return previous.start
+    replies = line.scene == before.scene and talk.speakers[line.id] != talk.speakers[before.id]
+    if replies and line.id in cutting_in:
+        return max(previous.end - CUT_IN_S, (previous.start + previous.end) / 2)
     if kept is not None and kept >= floor_free + SPAN_LEAD_S:
         return kept - talk.tick / 2
     if line.scene != before.scene:
         return floor_free + SCENE_GAP_S
-    if talk.speakers[line.id] == talk.speakers[before.id]:
+    if not replies:
         return floor_free + OWN_GAP_S
+    if re.search(r"(--|\N{EM DASH})\W*$", before.text):
+        return floor_free + BROKEN_OFF_GAP_S
     return floor_free + stream(talk.seed, line.id, "gap").uniform(*REPLY_GAP_S)
 
 
@@ -108,12 +161,3 @@ def _span_edges(placed: Sequence[Spoken], talk: Conversation) -> list[float]:
     duration = max(max(spoken.end for spoken in placed) + TAIL_S, talk.least_duration)
     ticks.append(max(ceil(duration / talk.tick - 1e-6), ticks[-1] + 1))
     return [count * talk.tick for count in ticks]
-
-
-def _addressee(
-    utterance: Utterance, index: int, speakers: Sequence[str], characters: Sequence[str]
-) -> str:
-    """Whoever is named, or else whoever spoke last, speaks next, or is there at all."""
-    named = [name for name in characters if name == utterance.line.addressee]
-    others = (*named, *reversed(speakers[:index]), *speakers[index:], *characters)
-    return next((name for name in others if name != speakers[index]), CAMERA)

@@ -6,7 +6,7 @@ from ..model.manner import Eyeline
 from ..presets import Record
 from .numbers import Amount, Positive, Share
 
-NETS = ("planning", "comment", "control", "feedback", "glances")
+NETS = ("planning", "comment", "control", "feedback", "listening", "group", "words", "face")
 
 
 class GazeStyle(Record, frozen=True):
@@ -33,8 +33,6 @@ class FaceStyle(Record, frozen=True):
     """Scales brows, smiles and other passing signs."""
     mood: dict[str, Share] = field(default_factory=lambda: {"joy": 0.12})
     """The face at rest, as strengths of emotions."""
-    brows: Share = 0.5
-    smiles: Share = 0.3
     empathy: Share = 0.6
     """How strongly a listener answers the speaker's mood."""
     voice: Share = 0.6

@@ -8,7 +8,8 @@ from . import Style, load_style
 
 
 def style_of(part: Part, settings: Settings) -> Style:
-    table = msgspec.to_builtins(load_style(part.preset or settings.preset))
+    style = load_style(part.preset or settings.preset, part.chances, part.eyelines)
+    table = msgspec.to_builtins(style)
     table["mouth"] = settings.mouth or table["mouth"]
     for name, value in part.style.items():
         section, _, field = name.rpartition(".")

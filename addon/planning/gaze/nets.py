@@ -1,6 +1,7 @@
-"""The gaze nets of `presets/nets`, with a style's own chances."""
+"""The nets of `presets/nets`, with a style's own chances."""
 
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -8,43 +9,53 @@ from ... import presets
 from ...model.errors import InputError, Place
 from ...presets import Record
 from ...styles.manner import GazeStyle
-from ...styles.numbers import Amount
+from ..moves import Move
 from ..patnet import Node
+from ..vocabulary import Vocabulary, check_moves, load_vocabulary
 from .facts import FACTS
 
-ROLES = ("speaker", "addressee", "listener", "next_speaker")
+ROLES = ("speaker", "addressee", "bystander", "listener", "next_speaker", "anyone")
 
-
-class GazeAction(Record, frozen=True):
-    act: Literal["look", "look_away", "nod", "shake", "tilt", "raise"]
-    degrees: Amount = 0.0
-    count: int = 1
-    delay: tuple[Amount, Amount] = (0.0, 0.0)
-    """The range of the actor's own reaction time."""
+Nodes = Sequence[Node[Move]]
 
 
 class Net(Record, frozen=True):
-    nodes: tuple[Node[GazeAction], ...]
+    nodes: tuple[Node[Move], ...]
 
 
-def load_nodes(style: GazeStyle) -> list[Node[GazeAction]]:
-    nets = {name: presets.load("nets", name, Net) for name in style.nets}
-    names = [node.name for net in nets.values() for node in net.nodes]
+@dataclass(frozen=True)
+class NodeChance:
+    """A row of a list in which the user changes chances."""
+
+    name: str
+    chance: float
+    actor: str
+    about: str
+
+
+def node_chances(style: GazeStyle) -> list[NodeChance]:
+    """Every node that a style runs, with the chance that it has there."""
+    return [NodeChance(one.name, one.chance, one.actor, one.about) for one in load_nodes(style)]
+
+
+def load_nodes(style: GazeStyle, vocabulary: Vocabulary | None = None) -> list[Node[Move]]:
+    nets = {name: presets.load("nets", name, Net) for name in (*style.nets, *style.more_nets)}
+    nodes = {node.name: node for net in nets.values() for node in net.nodes}
+    facts = [*FACTS, *dict.fromkeys((vocabulary or load_vocabulary()).words.values())]
     for name, net in nets.items():
         for node in net.nodes:
             place = Place(f"net {name}, node {node.name}")
-            _check(place, "node", [arc.to for arc in (*node.then, *node.otherwise)], names)
-            _check(place, "fact", [*node.unless, *filter(None, [node.when])], list(FACTS))
-            _check(place, "actor", [node.actor], list(ROLES))
-    _check(Place("the style's gaze chances"), "node", list(style.chances), names)
+            _check(place, "node", [arc.to for arc in (*node.then, *node.otherwise)], list(nodes))
+            _check(place, "fact", [*node.unless, *filter(None, [node.when])], facts)
+            _check(place, "actor", [node.actor], ROLES)
+        check_moves([move for node in net.nodes for move in node.do], Place(f"net {name}"))
+    _check(Place("gaze chances"), "node", style.chances, list(nodes))
     return [
-        replace(node, chance=style.chances.get(node.name, node.chance))
-        for net in nets.values()
-        for node in net.nodes
+        replace(node, chance=style.chances.get(name, node.chance)) for name, node in nodes.items()
     ]
 
 
-def _check(place: Place, what: str, used: list[str], known: list[str]) -> None:
+def _check(place: Place, what: str, used: Iterable[str], known: Sequence[str]) -> None:
     for name in used:
         if name not in known:
             raise InputError(place, f"there is no {what} {name}", f"Use one of {', '.join(known)}")

@@ -1,0 +1,103 @@
+"""Who takes part in each scene, and to whom each line is said."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..model.details import CAMERA
+from ..model.dialogue import Line
+from .directions import Reader, Reading
+from .vocabulary import Vocabulary, Words, words_of
+
+SHORTEST_NICKNAME = 3
+"""Letters that it must share with the name, as Algy does with Algernon."""
+
+
+@dataclass(frozen=True)
+class Speech:
+    """A line, with who says it and what its directions ask."""
+
+    line: Line
+    speaker: str
+    reading: Reading
+
+    @property
+    def asks(self) -> bool:
+        return bool(re.search(r"[?\N{FULLWIDTH QUESTION MARK}]\W*$", self.line.text))
+
+
+def casts_of_scenes(speeches: Sequence[Speech], cast: Sequence[str]) -> dict[int, tuple[str, ...]]:
+    """Those who speak or are directed in a scene, and those who never speak at all."""
+    silent = set(cast) - {speech.speaker for speech in speeches}
+    there: dict[int, set[str | None]] = {}
+    for speech in speeches:
+        named = (name for order in speech.reading.orders for name in (order.actor, order.target))
+        there.setdefault(speech.line.scene, {*silent}).update(
+            [speech.speaker, speech.line.addressee, *named]
+        )
+    return {scene: tuple(name for name in cast if name in names) for scene, names in there.items()}
+
+
+def addressees(
+    speeches: Sequence[Speech], index: int, present: Sequence[str], reader: Reader
+) -> list[tuple[int, str]]:
+    """Each addressee of a line, with the token from which it is theirs."""
+    speech = speeches[index]
+    if speech.line.addressee is not None:
+        return [(0, speech.line.addressee)]
+    others = [name for name in present if name != speech.speaker]
+    directed = [
+        (order.direction.word, order.target)
+        for order in speech.reading.orders
+        if order.verb == "address" and order.actor == speech.speaker
+    ]
+    called = _called(speech.line.text, others, reader.vocabulary)
+    first_directed = min((token for token, _ in directed), default=len(speech.line.text))
+    changes = [*(one for one in called if one[0] < first_directed), *directed]
+    if not changes or (changes[0] in directed and changes[0][0] > 0):
+        return [(0, _by_flow(speeches, index, others)), *changes]
+    return [(0, changes[0][1]), *changes[1:]]
+
+
+def _by_flow(speeches: Sequence[Speech], index: int, others: Sequence[str]) -> str:
+    """An answer goes to whoever asked, a question to whoever answers, and the rest goes back."""
+    speech = speeches[index]
+
+    def nearest(among: Sequence[Speech]) -> list[Speech]:
+        same_scene = (one for one in among if one.line.scene == speech.line.scene)
+        return next(([one] for one in same_scene if one.speaker != speech.speaker), [])
+
+    before, after = nearest(speeches[:index][::-1]), nearest(speeches[index + 1 :])
+    answering = bool(before) and before[0].asks and before[0] is speeches[index - 1]
+    likely = [*after, *before] if speech.asks and not answering else [*before, *after]
+    return next(iter([*(one.speaker for one in likely), *others]), CAMERA)
+
+
+def _called(text: str, others: Sequence[str], vocabulary: Vocabulary) -> list[tuple[int, str]]:
+    """Names that punctuation sets off, as in "Well, dear Ann?", each with its sentence's start."""
+    called, sentence, clause = [], 0, 0
+    tokens = text.split()
+    for index, token in enumerate(tokens):
+        if index < len(tokens) - 1 and not re.search(r"[,.!?;:\N{EM DASH}-]\W*$", token):
+            continue
+        words = words_of(" ".join(tokens[clause : index + 1]))
+        if words and token.endswith(".") and vocabulary.listed(words[-1], "titles"):
+            continue
+        bare = tuple(word for word in words if not vocabulary.listed(word, "titles"))
+        # Only mid-sentence does a capital tell a nickname from a word such as "Well".
+        familiar = index > sentence and token[:1].isupper()
+        matches = [name for name in others if _is_name(bare or words, name, familiar)]
+        if len(matches) == 1:
+            called.append((sentence, matches[0]))
+        clause = index + 1
+        sentence = clause if re.search(r"[.!?]\W*$", token) else sentence
+    return called
+
+
+def _is_name(words: Words, name: str, familiar: bool) -> bool:
+    own = words_of(name)
+    if not words or set(words) <= set(own):
+        return bool(words)
+    stem = re.sub(r"(ie|y)$", "", words[0])
+    short = familiar and len(words) == 1 and len(stem) >= SHORTEST_NICKNAME
+    return short and any(part.startswith(stem) for part in own)

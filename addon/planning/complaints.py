@@ -1,0 +1,59 @@
+"""The directions that are left for the arms and the voice, and those that no one could follow."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ..model.details import CAMERA
+from ..model.dialogue import Direction
+from ..speech.vocalisations import kind_named
+from ..styles import Style
+from .directions import Reader, Reading
+from .gesture import understands
+from .turn import Turn
+
+
+def for_the_arms(turn: Turn, reading: Reading, reader: Reader) -> Turn:
+    """The turn with its directions cut into the clauses that may be meant for the arms."""
+    directions: list[Direction] = []
+    for direction in turn.utterance.line.directions:
+        if understands(direction, turn):
+            directions.append(direction)
+        elif not reader.is_conditional(direction.text):
+            directions += [
+                replace(one, text=text) for one, text in reading.unread if one == direction
+            ]
+    line = replace(turn.utterance.line, directions=tuple(directions))
+    return replace(turn, spoken=replace(turn.spoken, utterance=replace(turn.utterance, line=line)))
+
+
+def complaints(
+    readings: Mapping[str, Reading],
+    turns: Sequence[Turn],
+    styles: Mapping[str, Style],
+    reader: Reader,
+) -> Iterator[str]:
+    for turn in turns:
+        line, unread = turn.utterance.line, readings[turn.id].unread
+        for direction in dict.fromkeys(one for one, _ in unread if not understands(one, turn)):
+            clauses = [replace(one, text=text) for one, text in unread if one == direction]
+            lost = [one.text for one in clauses if not _others_follow(one, turn, reader)]
+            partly = len(lost) < len(clauses) or any(o.direction == direction for o in turn.orders)
+            what = f"'{', '.join(lost)}' in the direction" if partly else "the direction"
+            if lost:
+                yield f"{line.place}: {what} ({direction.text}) was not understood, and is skipped"
+        if line.mood and reader.mood(line.mood) is None:
+            yield f"{line.place}: the mood '{line.mood}' was not understood, and is skipped"
+        if line.addressee and reader.target(line.addressee) is None:
+            yield f"{line.place}: the line is said to {line.addressee}, who is not in the scene"
+    known = (None, CAMERA, *reader.characters, *reader.props)
+    for name, style in styles.items():
+        for target in (one.target for one in style.gaze.eyelines if one.target not in known):
+            yield f"{name}: an eyeline is pinned to {target}, which is not in the scene"
+
+
+def _others_follow(clause: Direction, turn: Turn, reader: Reader) -> bool:
+    """Whether the arms or the voice take it up."""
+    if reader.is_conditional(clause.text):
+        return False
+    heard = {sound.kind for sound in turn.utterance.vocalisations}
+    return kind_named(clause.text) in heard or understands(clause, turn)

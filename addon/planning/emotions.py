@@ -1,0 +1,79 @@
+"""The emotions of `presets/emotions`, and what a blend of them does to a character."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import prod
+from typing import Annotated
+
+from msgspec import Meta
+
+from .. import presets
+from ..model.errors import InputError, Place
+from ..presets import Record
+from ..styles.numbers import Positive, Share
+from .signs import check_units
+
+Blend = Mapping[str, float]
+"""Strengths from 0 to 1, by emotion."""
+
+
+class Emotion(Record, frozen=True):
+    """Every figure is for full strength."""
+
+    units: dict[str, Share]
+    onset: Positive = 0.5
+    release: Positive = 1.0
+    settles: Share = 0.85
+    """The share that stays on the face after the first flush."""
+    lingers: Share = 0.6
+    """The share that is left while the next line is heard."""
+    vigour: Annotated[float, Meta(ge=-1, le=1)] = 0.0
+    blinks: Positive = 1.0
+    """Scales their rate."""
+    downcast: Share | None = None
+    posture: str | None = None
+    odds: dict[str, Positive] = {}  # noqa: RUF012 (msgspec copies it)
+    """Scales the odds of nodes, by name."""
+    answer: dict[str, Share] = {}  # noqa: RUF012
+    """What it stirs in a listener."""
+
+
+def load_emotions() -> dict[str, Emotion]:
+    emotions = presets.load_all("emotions", Emotion)
+    for name, emotion in emotions.items():
+        check_units(emotion.units, Place(f"emotion {name}"))
+        check_blend(emotion.answer, emotions, Place(f"emotion {name}"))
+    return emotions
+
+
+def check_blend(blend: Blend, emotions: Mapping[str, Emotion], place: Place) -> None:
+    for name in sorted(blend.keys() - emotions.keys()):
+        raise InputError(place, f"there is no emotion {name}", f"Use one of {', '.join(emotions)}")
+
+
+@dataclass(frozen=True)
+class Mood:
+    """What one character feels over a stretch of time."""
+
+    start: float
+    end: float
+    felt: tuple[tuple[str, Emotion, float], ...] = ()
+    """Each emotion's name, figures and strength."""
+    cause: str = ""
+
+    @property
+    def vigour(self) -> float:
+        return sum(emotion.vigour * strength for _, emotion, strength in self.felt)
+
+    @property
+    def blinks(self) -> float:
+        return float(prod(emotion.blinks**strength for _, emotion, strength in self.felt))
+
+    def odds(self, node: str) -> float:
+        return float(prod(one.odds.get(node, 1.0) ** strength for _, one, strength in self.felt))
+
+    def downcast(self, usual: float) -> float:
+        for _, emotion, strength in self.felt:
+            if emotion.downcast is not None:
+                usual += strength * (emotion.downcast - usual)
+        return usual

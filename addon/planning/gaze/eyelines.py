@@ -1,0 +1,110 @@
+"""Looks that directions and the user fix, which take the place of the nets' for a while."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ...model.details import AHEAD, CAMERA, Look
+from ...styles.manner import GazeStyle
+from ..deeds import Deed
+from ..directions import Order
+from ..moves import LOOK_ACTS
+from ..turn import Turn
+from .facts import TURN_AHEAD_S
+from .looks import SHORTEST_LOOK_S, Glance, look_of
+
+GLANCE_S = 1.0
+DIRECTED_CHEAT = 0.35
+ENDS_A_WATCH = ("address", "look", "watch", "release")
+
+
+@dataclass(frozen=True)
+class Hold:
+    name: str
+    start: float
+    end: float
+    look: Look | None
+    """None leaves the look beneath."""
+    cause: str
+    cheat: float = 0.0
+
+
+def holds_of(
+    turns: Sequence[Turn], character: str, deeds: Sequence[Deed], style: GazeStyle
+) -> list[Hold]:
+    """Where two cover one time, the later in the list wins: the user's come last."""
+    orders = [(t, o) for t in turns for o in t.orders if o.actor == character and o.verb]
+    holds = sorted(_ordered(turns, orders), key=lambda hold: hold.start)
+    for deed in (deed for deed in deeds if deed.directed and deed.move.act in LOOK_ACTS):
+        seconds, name = deed.hold(style), f"{deed.turn.id}.{deed.name}"
+        end = deed.time + seconds if seconds else max(deed.turn.spoken.end, deed.time + GLANCE_S)
+        holds.append(Hold(name, deed.time, end, look_of(deed, style), deed.cause))
+    for index, one in enumerate(style.eyelines):
+        look = None if one.target is None else Look(one.target, noise=index)
+        cause = "a cheated eyeline" if look is None else "a pinned eyeline"
+        holds.append(Hold(f"eyeline{index}", one.start, one.end, look, cause, one.cheat))
+    return holds
+
+
+def with_holds(
+    turns: Sequence[Turn], glances: Sequence[Glance], holds: Sequence[Hold]
+) -> list[Glance]:
+    """One character's looks through the whole conversation, in order of time."""
+    glances = sorted(glances, key=lambda glance: glance.time)
+    if not holds:
+        return glances
+    times, starts = [one.time for one in glances], [turn.span[0] for turn in turns]
+    edges = []
+    for hold in holds:
+        for edge, time in (("start", max(hold.start, 0.0)), ("end", hold.end)):
+            if 0 <= time < turns[-1].span[1]:
+                # A look that is about to come is taken now, to save the eyes a detour.
+                latest = max(bisect_right(times, time + SHORTEST_LOOK_S) - 1, 0)
+                look = glances[latest].look if glances else Look(AHEAD)
+                turn = turns[max(bisect_right(starts, time) - 1, 0)]
+                cause = hold.cause if edge == "start" else f"the end of {hold.cause}"
+                edges.append(Glance(turn, f"{hold.name}.{edge}", time, look, cause))
+    # The first look holds from the beginning, which a later hold must not do.
+    opening = [replace(one, name="opening", turn=turns[0], time=0.0) for one in glances[:1]]
+    result: list[Glance] = []
+    for glance in sorted([*opening, *glances, *edges], key=lambda glance: glance.time):
+        held = _held(glance, holds)
+        if result and held.time - result[-1].time < 1e-3:
+            result.pop()
+        if not result or held.look != result[-1].look:
+            result.append(held)
+    return result
+
+
+def _held(glance: Glance, holds: Sequence[Hold]) -> Glance:
+    for hold in (hold for hold in holds if hold.start <= glance.time < hold.end):
+        if hold.look is not None:
+            glance = replace(glance, look=hold.look, cause=hold.cause)
+        if hold.cheat and glance.look.target != CAMERA:
+            glance = replace(glance, look=replace(glance.look, cheat=hold.cheat))
+    return glance
+
+
+def _ordered(turns: Sequence[Turn], orders: Sequence[tuple[Turn, Order]]) -> Iterator[Hold]:
+    starts = [turn.time_of(order.direction.word) - TURN_AHEAD_S for turn, order in orders]
+    for index, ((turn, order), start) in enumerate(zip(orders, starts, strict=True)):
+        name = f"{turn.id}.{order.verb}{turn.orders.index(order)}"
+        look = Look(order.target, noise=turn.noise(order.actor, name))
+        later = zip(orders[index + 1 :], starts[index + 1 :], strict=True)
+        replaced = next(
+            (time for (_, one), time in later if one.verb in ENDS_A_WATCH), float("inf")
+        )
+        line_end = max(turn.spoken.end, start + GLANCE_S)
+        if order.verb == "watch":
+            yield Hold(name, start, min(replaced, _scene_end(turns, turn)), look, order.cause)
+        elif order.verb == "look":
+            yield Hold(name, start, min(replaced, line_end), look, order.cause)
+        elif order.verb == "glance":
+            yield Hold(name, start, start + GLANCE_S, look, order.cause)
+        elif order.verb == "cheat":
+            yield Hold(name, start, line_end, None, order.cause, DIRECTED_CHEAT * order.size)
+
+
+def _scene_end(turns: Sequence[Turn], turn: Turn) -> float:
+    scene = turn.utterance.line.scene
+    return max(one.span[1] for one in turns if one.utterance.line.scene == scene)

@@ -1,0 +1,110 @@
+"""One character's looks in one turn: at whom, how far off, and how soon back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...model.details import AHEAD, Look
+from ...model.score import Phase
+from ...styles.manner import GazeStyle
+from ..deeds import Deed
+from ..moves import LOOK_ACTS
+from ..turn import Cue, Turn
+from .facts import TURN_AHEAD_S
+
+LOOK_S = 0.4
+"""From the saccade until the head has settled."""
+SHORTEST_LOOK_S = 0.38
+"""Eyes that would leave again sooner than this do not go at all."""
+LEAST_AVERSION = 8.0
+"""Degrees. Anything less still reads as a look at the face."""
+
+
+@dataclass(frozen=True)
+class Glance:
+    """A look that is yet to be written as a cue."""
+
+    turn: Turn
+    name: str
+    time: float
+    look: Look
+    cause: str
+
+    def cue(self, character: str) -> Cue:
+        turn, phases = self.turn, [Phase(LOOK_S)]
+        start = turn.at(self.time)
+        return turn.cue(
+            character, self.name, "gazeShift", None, self.cause, self.look, phases, start=start
+        )
+
+
+def plan_looks(turn: Turn, character: str, deeds: Sequence[Deed], style: GazeStyle) -> list[Glance]:
+    """From the nets' deeds. A turn's first look is always kept, so that it leans on no other."""
+    if character not in turn.present:
+        look = Look(AHEAD, noise=turn.noise(character, "absent"))
+        return [Glance(turn, "absent", turn.span[0], look, "no part in this scene")]
+    own = sorted((d for d in deeds if d.move.act in LOOK_ACTS and not d.directed), key=_time)
+    glances = []
+    for deed, following in zip(own, [*map(_time, own[1:]), np.inf], strict=False):
+        glances.append(Glance(turn, deed.name, deed.time, look_of(deed, style), deed.cause))
+        hold = deed.hold(style)
+        if hold is not None and (time := deed.time + hold) < following:
+            look = Look(turn.partner(character, time), noise=turn.noise(character, deed.name, 1))
+            glances.append(Glance(turn, f"{deed.name}.back", time, look, "the glance is over"))
+    # A late first look, after a turn that is soon over, would undo the next turn's.
+    return _tidied(
+        [one for one in glances if turn.governs(character, max(one.time, turn.spoken.start))]
+    )
+
+
+def look_of(deed: Deed, style: GazeStyle) -> Look:
+    turn, move, rng = deed.turn, deed.move, deed.stream()
+    target, noise = _target(deed, rng), turn.noise(deed.actor, deed.name)
+    if move.act == "look":
+        return Look(target, noise=noise)
+    # People have a side that they think toward.
+    side = turn.stream(deed.actor, "side").choice([-1, 1]) * (1 if rng.random() < 0.75 else -1)
+    if move.toward is not None:
+        return Look(
+            target, float(move.toward[0] * (1 if deed.directed else side)), move.toward[1], noise
+        )
+    down = rng.random() < turn.mood(deed.actor, deed.time).downcast(style.downcast)
+    slope = np.radians(rng.uniform(-75, -25) if down else rng.triangular(-12, 0, 45))
+    degrees = max(move.degrees * style.aversion * rng.uniform(0.7, 1.25), LEAST_AVERSION)
+    return Look(
+        target, float(side * degrees * np.cos(slope)), float(degrees * np.sin(slope)), noise
+    )
+
+
+def _time(deed: Deed) -> float:
+    return deed.time
+
+
+def _target(deed: Deed, rng: np.random.Generator) -> str:
+    turn, at = deed.turn, deed.move.at
+    addressee = turn.addressee_at(deed.time + TURN_AHEAD_S + 1e-6)
+    bystanders = [name for name in turn.listeners if name not in (addressee, deed.actor)]
+    wanted = {
+        "addressee": addressee,
+        "subject": deed.occasion.subject,
+        "bystander": bystanders[rng.integers(len(bystanders))] if bystanders else None,
+    }.get(at)
+    partner = addressee if deed.actor == turn.speaker else turn.speaker
+    return partner if wanted is None or wanted == deed.actor else wanted
+
+
+def _tidied(glances: Sequence[Glance]) -> list[Glance]:
+    kept: list[Glance] = []
+    for glance in glances:
+        if kept and _same(kept[-1].look, glance.look):
+            continue
+        if kept and glance.time - kept[-1].time < SHORTEST_LOOK_S:
+            kept.pop()
+        if not (kept and _same(kept[-1].look, glance.look)):
+            kept.append(glance)
+    return kept
+
+
+def _same(first: Look, second: Look) -> bool:
+    return first.target == second.target and not first.averted and not second.averted

@@ -1,0 +1,72 @@
+"""Nods, shakes, tilts and turns of the head."""
+
+from collections.abc import Iterator, Sequence
+
+from ..model.details import HeadMove
+from ..model.score import Phase
+from ..styles.manner import GazeStyle
+from .deeds import Deed
+from .turn import Cue
+
+HEAD_TIMES_S = {
+    "NOD": (0.1, 0.17, 0.32, 0.0, 0.3),
+    "SHAKE": (0.0, 0.16, 0.38, 0.0, 0.28),
+    "TILT": (0.0, 0.45, 0.6, 0.3, 0.8),
+    "RAISE": (0.0, 0.35, 0.5, 0.2, 0.6),
+    "TURN": (0.0, 0.45, 0.6, 0.3, 0.7),
+}
+"""Wind-up, stroke, each repetition, hold and return."""
+EITHER_WAY = ("SHAKE", "TILT", "TURN")
+BEATS = ("nod", "shake")
+CLEAR_S = (0.5, 1.1)
+"""No other nod or shake starts this near before and after a directed one, or a shake."""
+
+
+def head_phases(
+    lexeme: str, repetition: int, pace: float = 1.0, hold: float | None = None
+) -> tuple[Phase, ...]:
+    wind_up, stroke, repeat, usual_hold, back = (time / pace for time in HEAD_TIMES_S[lexeme])
+    seconds = (
+        wind_up,
+        0.0,
+        stroke,
+        repeat * (repetition - 1),
+        usual_hold if hold is None else hold,
+        back,
+    )
+    return tuple(Phase(time) if time else Phase.fixed(0.0) for time in seconds)
+
+
+def plan_head(deeds: Sequence[Deed], style: GazeStyle) -> Iterator[Cue]:
+    """`deeds` are one character's, in one turn."""
+    own = [deed for deed in deeds if deed.move.act.upper() in HEAD_TIMES_S]
+    for deed in own:
+        if any(_outranks(other, deed) for other in own):
+            continue
+        turn, move, rng, lexeme = deed.turn, deed.move, deed.stream(), deed.move.act.upper()
+        degrees = move.degrees * deed.size * (rng.choice([-1, 1]) if lexeme in EITHER_WAY else 1)
+        pace, hold = style.pace, deed.hold(style)
+        if not deed.directed:
+            vigour = max(min(turn.mood(deed.actor, deed.time).vigour, 1.0), -1.0)
+            degrees *= style.head_motion * rng.uniform(0.7, 1.2) * (1 + 0.5 * vigour)
+            pace *= rng.uniform(0.88, 1.12) * (1 + 0.25 * vigour)
+        if move.spans and deed.occasion.span:
+            hold = max(deed.occasion.span[1] - deed.time - HEAD_TIMES_S[lexeme][1] / pace, 0.0)
+        yield turn.cue(
+            deed.actor,
+            deed.name,
+            "head",
+            lexeme,
+            deed.cause,
+            HeadMove(float(degrees), move.count),
+            head_phases(lexeme, move.count, pace, hold),
+            strokeStart=turn.at(deed.time),
+        )
+
+
+def _outranks(other: Deed, deed: Deed) -> bool:
+    """A nod in the middle of a shake would say yes and no at once."""
+    if deed.directed or not {other.move.act, deed.move.act} <= set(BEATS):
+        return False
+    stronger = other.directed or (other.move.act, deed.move.act) == ("shake", "nod")
+    return stronger and -CLEAR_S[0] < deed.time - other.time < CLEAR_S[1]
