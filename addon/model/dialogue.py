@@ -16,6 +16,16 @@ class Direction:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """Words, a phone or a mouth shape that a file has timed, on the clock of `Line.start`."""
+
+    label: str
+    start: float
+    end: float | None = None
+    """None where the file says only when it starts."""
+
+
+@dataclass(frozen=True)
 class Line:
     """One speech."""
 
@@ -44,6 +54,18 @@ class Line:
     start: float | None = None
     """When the first word starts in the scene, where the file fixes that."""
     end: float | None = None
+    """By when it is over."""
+    words: tuple[Mark, ...] = ()
+    """Pieces of `text`: words, runs of words, or syllables."""
+    phones: tuple[Mark, ...] = ()
+    """In IPA, with `ˈ` before a stressed one."""
+    shapes: tuple[Mark, ...] = ()
+    chart: str | None = None
+    """The preset in `presets/faces` whose cues `shapes` are."""
+    sound_file: Path | None = None
+    """The recording that the file names. It may be missing, and `--audio` replaces it."""
+    sound_start: float | None = None
+    """When the line's recording starts on the clock of `start`, where the format implies that."""
 
 
 @dataclass(frozen=True)
