@@ -7,6 +7,7 @@ from .addon.tools.demo import demo
 from .addon.tools.edit import edit, remove
 from .addon.tools.models import models
 from .addon.tools.render import render
+from .addon.tools.rig import rig
 
 __all__ = [
     "InputError",
@@ -20,6 +21,7 @@ __all__ = [
     "read",
     "remove",
     "render",
+    "rig",
 ]
 
 

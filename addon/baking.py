@@ -7,10 +7,12 @@ from pathlib import Path
 from .blender import session
 from .blender.eye_rig import build_eye_rig
 from .blender.markers import mark_lines
+from .blender.overrides import make_editable
 from .blender.sampling import Sampled, sample_scene
 from .blender.session import Scene
 from .blender.sound_strips import lay_sound
 from .blender.storage import load_report, store_project
+from .blender.strengths import ensure_strengths
 from .blender.writing import write_character
 from .fingerprints import spans_of
 from .model.clock import Clock
@@ -117,13 +119,15 @@ def _write(
 ) -> list[str]:
     warnings = []
     for name, character in bake.sampled.characters.items():
+        owners = {control.owner for keys in curves[name].values() for control, _ in keys}
+        warnings += make_editable(scene, bake.project.cast[name].object, owners)
+        ensure_strengths(scene, name)
         root, rest = scene.objects[bake.project.cast[name].object], dict(bake.sampled.rest)
         if character.puppet and character.eyes and Layer.GAZE in curves[name]:
             build_eye_rig(scene, character.puppet.skeleton, character.eyes)
             rest[character.eyes.target] = character.eyes.home
         warnings += write_character(root, curves[name], rest, revision)
-        if character.puppet is None:
-            warnings.append(f"{name}: no head bone was found on {root.name}, so its body is still")
+        warnings += [f"{name}: {note}" for note in character.notes]
         if character.face.missing:
             missing = ", ".join(character.face.missing)
             warnings.append(f"{name}: {root.name} has no control for {missing}")

@@ -89,7 +89,7 @@ def direct(
     )
     planned = plan(transcript.utterances, talk, styles, layers)
     _check_start(planned.turns[0])
-    schedule = solve(edited_score(planned.score, project.edits, lambda one, lexeme: one))
+    schedule = solve(edited_score(planned.score, project.edits, styles))
     read = project.dialogue.warnings if project.dialogue else ()
     warnings = (*read, *transcript.warnings, *planned.warnings, *schedule.warnings)
     return Performance(planned.turns, schedule, project.cast, styles, layers, warnings)
@@ -117,9 +117,10 @@ def animate(
     motions: dict[str, Motion] = {}
     curves: dict[str, Curves] = {name: {} for name in characters}
 
-    def key(name: str, signals: Signals) -> None:
+    def key(name: str, signals: Signals, task: str, done: int) -> None:
         for layer, own in signals.items():
             for signal in own:
+                progress(task, (done + 0.5) / len(characters))
                 curves[name].setdefault(layer, {}).update(fit(signal, clock.origin, pins))
 
     bodies: dict[str, Signals] = {}
@@ -140,18 +141,18 @@ def animate(
         style, layers = performance.styles[name], performance.layers
         motions[name] = render_motion(parts[name], Viewer(name, stage), times, style, layers)
         move(name, character)
-    for name, character in characters.items():
-        if character.puppet and not character.eyes and motions[name].head:
+    for done, (name, character) in enumerate(characters.items()):
+        if character.puppet and not character.aims_eyes and motions[name].head:
             viewer, gaze = Viewer(name, Stage(figures, props), stage), performance.styles[name].gaze
             aimed = aim_head(parts[name], viewer, times, gaze, motions[name].head)
             motions[name] = replace(motions[name], head=aimed)
             move(name, character)
-        key(name, bodies.get(name, {}))
+        key(name, bodies.get(name, {}), "Moving bodies", done)
     for done, (name, character) in enumerate(characters.items()):
         progress("Moving faces", done / len(characters))
         viewer, eyes = Viewer(name, Stage(figures, props), stage), None
         if Layer.GAZE in performance.layers:
             eyes = render_eyes(parts[name], viewer, times, motions[name].blinks)
         head, fps = viewer.position(times), float(clock.rate)
-        key(name, drive_features(finals[name], motions[name], eyes, head, fps))
+        key(name, drive_features(finals[name], motions[name], eyes, head, fps), "Moving faces", done)
     return curves

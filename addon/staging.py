@@ -1,16 +1,19 @@
 """Gets the cast into the scene."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from .blender import session
+from .blender.bodies import figure_now
 from .blender.eye_rig import target_of
 from .blender.holders import objects_of
 from .blender.importing import import_character
+from .blender.overrides import open_instance
 from .blender.placing import place_together
-from .blender.sampling import figure_now
 from .blender.session import Scene
+from .blender.storage import load_project
 from .casting import is_file, match_by_name
 from .model.errors import InputError, Place
 from .model.progress import Progress
@@ -49,12 +52,28 @@ def with_cast(
     if newcomers:
         scene.frame_set(scene.frame_current)
         new = {one.root.name for one in newcomers}
-        others = [part.object for part in cast.values() if part.object and part.object not in new]
+        others = [part for part in cast.values() if part.object and part.object not in new]
         place_together(
             [(one, figure_now(one.root)) for one in newcomers],
-            [figure_now(scene.objects[name]) for name in others],
+            [figure_now(scene.objects[part.object], part) for part in others],
         )
     return replace(project, cast=cast)
+
+
+@contextmanager
+def lone_character(who: str, path: Path | None, corrections: Part) -> Iterator[tuple[Scene, Part]]:
+    """One character, in the scene at `path` or else the open one, until the block ends."""
+    scene = session.open_file(path) if path else session.current_scene()
+    before = session.all_datablocks()
+    try:
+        new = is_file(who) and who not in scene.objects
+        name = import_character(scene, Path(who)).root.name if new else _object_name(scene, who)
+        cast = load_project(scene).cast.values()
+        part = next((part for part in cast if part.object == name), Part(name))
+        bones, shapes = part.bones | corrections.bones, part.shapes | corrections.shapes
+        yield scene, replace(part, bones=bones, shapes=shapes)
+    finally:
+        session.remove_all_but(before)
 
 
 def prop_names(scene: Scene, project: Project) -> list[str]:
@@ -75,7 +94,10 @@ def _object_name(scene: Scene, who: str) -> str:
             Place(who), "is neither a character file nor an object in the scene", remedy
         )
     one = scene.objects[who]
-    return (one.find_armature() or one).name
+    if one.instance_type == "COLLECTION" and one.instance_collection:
+        return open_instance(scene, one).name
+    on_bone = one.parent if one.parent and one.parent_type == "BONE" else None
+    return (one.find_armature() or on_bone or one).name
 
 
 def _check_one_part_each(cast: Mapping[str, Part]) -> None:

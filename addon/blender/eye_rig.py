@@ -8,7 +8,7 @@ from mathutils import Quaternion
 from ..model.arrays import Floats
 from ..model.controls import Control, Owner, bone_control, quoted
 from ..model.rotations import FORWARD, angle, between, inverse, rotate
-from ..model.skeleton import Skeleton
+from ..model.skeleton import AIMS, Skeleton
 from ..model.stage import Figure
 from ..retarget.character import EyeRig
 
@@ -20,6 +20,15 @@ HOME_M = 1.2
 
 
 def target_of(armature: Object) -> Object | None:
+    """A duplicate of a baked rig tracks its original's target, and has none of its own yet."""
+    target = _tracked(armature)
+    if target is None or target.library is not None:
+        return None
+    sharing = [one for one in bpy.data.objects if one.users_scene and _tracked(one) == target]
+    return target if armature == next(iter(sharing), armature) else None
+
+
+def _tracked(armature: Object) -> Object | None:
     for bone in armature.pose.bones if armature.pose else ():
         track = bone.constraints.get(TRACK)
         if isinstance(track, DampedTrackConstraint) and track.target is not None:
@@ -30,7 +39,7 @@ def target_of(armature: Object) -> Object | None:
 def plan_eye_rig(name: str, skeleton: Skeleton, figure: Figure) -> EyeRig | None:
     """The controls that `build_eye_rig` will make. This changes nothing."""
     eyes = skeleton.present("eye.L", "eye.R")
-    if not eyes:
+    if not eyes or AIMS[0] in skeleton.handles:
         return None
     existing = target_of(bpy.data.objects[skeleton.armature])
     target = existing.name if existing else _free_name(f"Byplay Gaze {name}")

@@ -6,13 +6,19 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.types import Object, Scene
+from bpy.types import FCurve, Object, Scene
 
 from ..formats.text_files import check_file
+from ..formats.vrm import read_vrm_json
 from ..model.errors import InputError, Place
+from .actions import curves_in
+from .bone_maps import VRM_PROPERTY
 from .session import reason_of
 
 CHARACTER_TYPES = ("ARMATURE", "MESH", "GREASEPENCIL")
+LONGEST_POSE = 2.0
+"""Frames."""
+LEAST_MOTION = 1e-4
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,37 @@ def import_character(scene: Scene, path: Path) -> Imported:
     bodies = [one for one in added if one.type in CHARACTER_TYPES and one.name in scene.objects]
     if not bodies:
         raise InputError(Place(str(path)), "holds no character", "Give a file with a rigged one")
-    return Imported(max(bodies, key=_importance), added)
+    root = max(bodies, key=_importance)
+    if path.suffix.lower() != ".blend" and (text := read_vrm_json(path)):
+        root[VRM_PROPERTY] = text
+    if path.suffix.lower() != ".blend":
+        _drop_still_actions(scene, added)
+    return Imported(root, added)
+
+
+def _drop_still_actions(scene: Scene, objects: Sequence[Object]) -> None:
+    """An FBX brings a take even if nothing moves in it. Its pose stays; its keys would pin that."""
+    scene.frame_set(scene.frame_current)
+    for one in objects:
+        for holder in filter(None, (one, getattr(one.data, "shape_keys", None))):
+            animation = holder.animation_data
+            if animation is None or (action := animation.action) is None:
+                continue
+            if any(map(_moves, curves_in(action, animation.action_slot))):
+                continue
+            animation.action = None
+            for track in list(animation.nla_tracks):
+                if all(strip.action == action for strip in track.strips):
+                    animation.nla_tracks.remove(track)
+            if not action.users:
+                bpy.data.actions.remove(action)
+
+
+def _moves(curve: FCurve) -> bool:
+    """A take of a frame or two is a pose, even where its keys differ."""
+    first, last = curve.range()[:]
+    values = [key.co.y for key in curve.keyframe_points]
+    return last - first > LONGEST_POSE and max(values) - min(values) > LEAST_MOTION
 
 
 def _import(scene: Scene, path: str, suffix: str) -> None:
@@ -68,8 +104,9 @@ def _append(scene: Scene, path: str) -> None:
         bpy.data.scenes.remove(theirs)
 
 
-def _importance(one: Object) -> tuple[bool, bool, int, int]:
-    """An armature that deforms something, and else the object with the most shape keys."""
+def _importance(one: Object) -> tuple[bool, bool, int, int, int]:
+    """An armature that deforms something, and else the object that is most of a face."""
     keys = getattr(one.data, "shape_keys", None)
     bones = len(one.pose.bones) if one.pose else 0
-    return bones > 0, bool(one.children), bones, len(keys.key_blocks) if keys else 0
+    shapes, points = len(keys.key_blocks) if keys else 0, len(getattr(one.data, "vertices", ()))
+    return bones > 0, bool(one.children), bones, shapes, points

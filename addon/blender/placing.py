@@ -5,10 +5,12 @@ from math import atan2, cos, pi, radians, sin
 
 import bpy
 import numpy as np
+from bpy.types import Object
 from mathutils import Matrix, Vector
 
 from ..model.rotations import FORWARD, rotate
 from ..model.stage import Figure
+from .holders import user_curves
 from .importing import Imported
 
 DISTANCE = 0.72
@@ -17,6 +19,9 @@ CHEAT = radians(15)
 """Two people stand a little open to the front, where a camera would be."""
 OPENING = 0.8
 """A group's circle leaves this many places free at the front."""
+OWN_TRANSFORM = ("location", "rotation_")
+TRAVEL_M = 0.4
+HEADS_TALL = 6.0
 
 
 def place_together(
@@ -24,7 +29,9 @@ def place_together(
 ) -> None:
     """Round a circle and facing its middle, or else in front of the cast that the scene has."""
     heights = [float(figure.eyes.values[0, 2]) for _, figure in newcomers]
-    gap = DISTANCE * max(*heights, 0.3) / 0.93
+    # A lone head may lie at any height, but its size tells that of the body that it lacks.
+    sizes = [HEADS_TALL * max(one.root.dimensions[:]) for one, _ in newcomers if not one.root.pose]
+    gap = DISTANCE * max(*heights, *(min(size, 1.6) for size in sizes), 0.3) / 0.93
     spots = (
         _before(already_there, len(newcomers), gap) if already_there else _ring(len(heights), gap)
     )
@@ -37,9 +44,25 @@ def place_together(
         )
         for one in imported.objects:
             if one.parent is None and one not in shapes:
-                one.matrix_world = move @ one.matrix_world
+                _move(one, move)
     if bpy.context.view_layer is not None:
         bpy.context.view_layer.update()
+
+
+def _move(one: Object, move: Matrix) -> None:
+    """An object whose own transform is keyed is moved by its deltas, which the keys leave."""
+    keyed = [curve for curve in user_curves(one) if curve.data_path.startswith(OWN_TRANSFORM)]
+    if not keyed:
+        one.matrix_world = move @ one.matrix_world
+        return
+    one.delta_location += move @ one.matrix_world.translation - one.matrix_world.translation
+    paths = [[key.co.y for key in c.keyframe_points] for c in keyed if c.data_path == "location"]
+    # Deltas turn the object but not its path, so one that travels keeps its heading.
+    if all(np.ptp(values) < TRAVEL_M for values in paths if values):
+        turn = move.to_quaternion()
+        one.delta_rotation_quaternion = turn @ one.delta_rotation_quaternion
+        order = one.delta_rotation_euler.order
+        one.delta_rotation_euler = (turn @ one.delta_rotation_euler.to_quaternion()).to_euler(order)
 
 
 def _heading(figure: Figure) -> float:

@@ -1,37 +1,43 @@
 """Samples the scene as it is beneath Byplay's layers."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene
 
-from ..model import rotations
 from ..model.arrays import Floats
 from ..model.clock import Clock
-from ..model.controls import Control, Layer, quoted
+from ..model.controls import Control, Layer
 from ..model.details import CAMERA
+from ..model.errors import InputError
+from ..model.face_rig import FaceRig
 from ..model.project import Part
 from ..model.skeleton import Skeleton
-from ..model.stage import Figure, Track
-from ..model.stroke import SIDES
+from ..model.stage import Track
 from ..retarget.body import figure_of
-from ..retarget.channels import channel_values, rotation_control
 from ..retarget.character import Character
 from ..retarget.kinematics import Puppet
-from ..retarget.rest import lower_arms
+from ..retarget.lacks import body_notes
+from ..retarget.regions import REGIONS, yielding
 from .actions import curves_in, datablock
+from .bodies import object_figure
+from .bodies import skeleton_of as skeleton_of
+from .bone_maps import with_saved_mapping
 from .eye_rig import plan_eye_rig
 from .faces import find_face
 from .holders import default_value, is_baked, owners_of, resolves, set_value, user_curves
-from .skeletons import map_bones, pose_of, read_skeleton, snapshot
-from .torso import measure_torso
+from .overrides import check_editable
+from .skeletons import pose_of, snapshot
+from .stance import keyed_roles, take_stance
+from .strengths import strengths_change, strengths_now
 from .tracks import OUR_NAMES, action_of
 
-FACING_FRONT = rotations.from_vector(np.pi * rotations.UP)
-"""Blender's characters face -Y."""
+Reader = tuple[Callable[[], Floats], bool]
+"""What reads something in the current frame, and whether that can ever change."""
 
 
 @dataclass(frozen=True)
@@ -49,52 +55,56 @@ def sample_scene(
     roots = {name: scene.objects[part.object] for name, part in cast.items()}
     props = {name: scene.objects[name] for name in sorted(targets) if name in scene.objects}
     props |= {CAMERA: scene.camera} if scene.camera else {}
+    for root in roots.values():
+        check_editable(root)
+    characters: dict[str, Character] = {}
+    rest: dict[Control, Floats] = {}
     with beneath_byplay(scene, list(roots.values())):
         scene.frame_set(clock.origin)
         skeletons = {name: skeleton_of(roots[name], part) for name, part in cast.items()}
-        faces = {name: find_face(roots[name], part.shapes) for name, part in cast.items()}
-        watched = [*roots.values(), *props.values()]
-        shots = _snapshots(scene, watched, list(skeletons.values()), clock, len(times))
-    characters, rest = {}, {}
-    for (name, root), skeleton, own in zip(roots.items(), skeletons.values(), shots, strict=False):
-        if skeleton is None:
-            characters[name] = Character(_object_figure(own, times), faces[name])
-            continue
-        animated = _animated_roles(root, skeleton)
-        puppet = Puppet(skeleton, pose_of(skeleton, own))
-        free = [side for side in SIDES if f"upper_arm.{side}" not in animated]
-        lowered = lower_arms(Puppet(skeleton, pose_of(skeleton, own[:1])), free)
-        puppet = puppet.turned(
-            {role: turn for role, turn in lowered.items() if role not in animated}
-        )
-        for role in lowered.keys() - animated:
-            mode = skeleton.joints[role].rotation_mode
-            rest[rotation_control(skeleton, role)] = channel_values(
-                puppet.pose.channels[role], mode
-            )[0]
-        figure = figure_of(puppet, times)
-        eyes = plan_eye_rig(name, skeleton, figure)
-        characters[name] = Character(figure, faces[name], puppet, eyes, animated)
-    places = (_object_figure(own, times).eyes for own in shots[len(roots) :])
-    return Sampled(characters, dict(zip(props, places, strict=True)), rest)
+        faces = {name: face_of(roots[name], part) for name, part in cast.items()}
+        readers = {("prop", name): _reader(one, None) for name, one in props.items()}
+        for name, root in roots.items():
+            readers["body", name] = _reader(root, skeletons[name])
+            changes = strengths_change(scene, name)
+            readers["strengths", name] = partial(strengths_now, scene, name), changes
+        with meshes_hidden(scene, [*roots.values(), *props.values()]):
+            shots = _play(scene, readers, clock, len(times))
+        for name, root in roots.items():
+            skeleton, own = skeletons[name], shots["body", name]
+            notes = (*body_notes(root.name, skeleton), *_hindrances(root))
+            if skeleton is None:
+                characters[name] = Character(object_figure(own, times), faces[name], notes=notes)
+                continue
+            paths = {curve.data_path for curve in user_curves(root) if not curve.mute}
+            stance = take_stance(Puppet(skeleton, pose_of(skeleton, own)), paths)
+            strengths = dict(zip(REGIONS, np.array(shots["strengths", name]).T, strict=True))
+            keyed, figure = keyed_roles(skeleton, paths), figure_of(stance.puppet, times)
+            characters[name] = Character(
+                figure,
+                faces[name],
+                stance.puppet,
+                plan_eye_rig(name, skeleton, figure),
+                yielding(stance.puppet, strengths, keyed, float(clock.rate)),
+                stance.held,
+                notes,
+            )
+            rest |= stance.rest
+    places = {name: object_figure(shots["prop", name], times).eyes for name in props}
+    return Sampled(characters, places, rest)
 
 
-def skeleton_of(root: Object, part: Part) -> Skeleton | None:
-    bones = map_bones(root, part.bones).bones
-    if "head" not in bones:
-        return None
-    skeleton = read_skeleton(root, bones)
-    puppet = Puppet(skeleton, pose_of(skeleton, [snapshot(skeleton)]))
-    return replace(skeleton, torso=measure_torso(root, puppet))
-
-
-def figure_now(root: Object) -> Figure:
-    """Where a character's head is in the current frame."""
-    bones = map_bones(root, {}).bones
-    if "head" not in bones:
-        return _object_figure([np.array(root.matrix_world)], np.zeros(1))
-    skeleton = read_skeleton(root, bones)
-    return figure_of(Puppet(skeleton, pose_of(skeleton, [snapshot(skeleton)])), np.zeros(1))
+def face_of(root: Object, part: Part) -> FaceRig:
+    """A saved mapping is chosen by the skeleton, so its shapes may be another face's."""
+    shapes = with_saved_mapping(root, part).shapes
+    try:
+        return find_face(root, shapes)
+    except InputError as error:
+        if shapes == part.shapes:
+            raise
+        face = find_face(root, part.shapes)
+        note = f"the face of its saved mapping was passed over, as {root.name} {error.cause}"
+        return replace(face, notes=(*face.notes, note))
 
 
 @contextmanager
@@ -134,26 +144,23 @@ def clear_polish(holder: Any) -> None:
             set_value(holder, path, index, default_value(holder, path, index))
 
 
-def _snapshots(
-    scene: Scene,
-    objects: Sequence[Object],
-    skeletons: Sequence[Skeleton | None],
-    clock: Clock,
-    frames: int,
-) -> list[list[Floats]]:
-    """For each object, a snapshot per frame, or just one if it cannot move."""
+def _reader(one: Object, skeleton: Skeleton | None) -> Reader:
+    read = partial(snapshot, skeleton) if skeleton else lambda: np.array(one.matrix_world)
+    return read, _may_move(one, set())
 
-    def take(index: int) -> Floats:
-        skeleton = skeletons[index] if index < len(skeletons) else None
-        return snapshot(skeleton) if skeleton else np.array(objects[index].matrix_world)
 
-    shots = [[take(index)] for index in range(len(objects))]
-    moving = [index for index, one in enumerate(objects) if _may_move(one, set())]
-    with meshes_hidden(scene, [one for one in objects if one.type == "MESH"]):
-        for frame in range(1, frames if moving else 0):
-            scene.frame_set(clock.origin + frame)
-            for index in moving:
-                shots[index].append(take(index))
+def _play(
+    scene: Scene, readers: Mapping[tuple[str, str], Reader], clock: Clock, frames: int
+) -> dict[tuple[str, str], list[Floats]]:
+    """From each reader a value per frame, or just one if it cannot change. Ends on the first."""
+    shots = {key: [read()] for key, (read, _) in readers.items()}
+    changing = {key: read for key, (read, changes) in readers.items() if changes}
+    for frame in range(1, frames if changing else 0):
+        scene.frame_set(clock.origin + frame)
+        for key, read in changing.items():
+            shots[key].append(read())
+    if changing:
+        scene.frame_set(clock.origin)
     return shots
 
 
@@ -163,18 +170,21 @@ def _may_move(one: Object | None, seen: set[Object]) -> bool:
     seen.add(one)
     bones = one.pose.bones if one.pose else ()
     constraints = [*one.constraints, *(each for bone in bones for each in bone.constraints)]
-    leaders = [getattr(c, "target", None) for c in constraints if not c.name.startswith("Byplay")]
-    animated = any(True for _ in user_curves(one))
+    own = [each for each in constraints if not each.name.startswith("Byplay")]
+    leaders = [getattr(each, name, None) for each in own for name in ("target", "pole_target")]
+    for curve in one.animation_data.drivers if one.animation_data else ():
+        variables = curve.driver.variables if curve.driver else ()
+        sources = [target.id for variable in variables for target in variable.targets]
+        if curve.driver and "frame" in curve.driver.expression:
+            return True
+        leaders += [source for source in sources if isinstance(source, Object)]
+    follows_path = any(each.type == "FOLLOW_PATH" for each in own)
+    animated = follows_path or any(True for _ in user_curves(one))
     return animated or any(_may_move(leader, seen) for leader in [one.parent, *leaders])
 
 
-def _animated_roles(root: Object, skeleton: Skeleton) -> frozenset[str]:
-    paths = {curve.data_path.rpartition("].")[0] for curve in user_curves(root)}
-    joints = skeleton.joints.items()
-    return frozenset(role for role, joint in joints if f"pose.bones[{quoted(joint.bone)}" in paths)
-
-
-def _object_figure(matrices: list[Floats], times: Floats) -> Figure:
-    world, own_times = np.array(matrices), times[: len(matrices)]
-    facing = rotations.multiply(rotations.from_matrix(world[:, :3, :3]), FACING_FRONT)
-    return Figure(Track(own_times, world[:, :3, 3]), Track(own_times, rotations.continuous(facing)))
+def _hindrances(root: Object) -> Iterator[str]:
+    if getattr(root.data, "pose_position", "") == "REST":
+        yield f"{root.name} is in Rest Position, which hides every pose; set it to Pose Position"
+    if root.hide_viewport:
+        yield f"{root.name} is disabled in viewports, where Blender does not pose it; enable it"

@@ -1,9 +1,12 @@
 """A character's body controls: which they are, how they lie at rest, and how they are posed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from .arrays import Floats
+from .rotations import IDENTITY
 from .torso import Torso
 
 SPINE = tuple(f"spine{number}" for number in range(1, 7))
@@ -17,6 +20,13 @@ ROLES = (
     *("hips", *SPINE, *NECK, "head", "jaw"),
     *(f"{part}.{side}" for part in SIDED_PARTS for side in "LR"),
 )
+LIMBS = tuple(
+    (f"{upper}.{side}", f"{middle}.{side}", f"{end}.{side}")
+    for upper, middle, end in (("upper_arm", "forearm", "hand"), LEG_PARTS)
+    for side in "LR"
+)
+AIMS, BOTH_AIMS = ("first aim", "second aim"), "both aims"
+"""The handles of a rig's own eye targets, and of the control that carries the two."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +38,53 @@ class BoneMap:
 
 
 @dataclass(frozen=True, eq=False)
-class Joint:
+class Handle:
+    """A control that can be keyed."""
+
     bone: str
+    """Empty where the object itself is the control."""
+    rotation_mode: str
+    metres_per_unit: float
+    """How far it moves for one unit of its location; 0 if it cannot be moved."""
+    location_axes: Floats = field(default_factory=IDENTITY.copy, kw_only=True)
+    """From its own axes at rest to those of its location."""
+    carrier: str | None = field(default=None, kw_only=True)
+    """For an IK goal, a pole or an eye target: the role that takes it along, if any does."""
+
+
+@dataclass(frozen=True, eq=False)
+class Joint(Handle):
+    """A part of the body, and the control that turns it."""
+
     parent: str | None
     """The nearest role that carries this one."""
-    rotation_mode: str
     rest_rotation: Floats
     """In the rest pose, and in the character's own axes."""
     rest_position: Floats
-    metres_per_unit: float
-    """How far the bone moves for one unit of its location; 0 if it cannot be moved."""
+    seen: str = ""
+    """The bone that shows where the part is. On a control rig that need not be the control."""
+    pivot: Floats = field(default_factory=lambda: np.zeros(3))
+    """The point that it turns about, in that bone's space."""
+    control_axes: Floats = field(default_factory=IDENTITY.copy)
+    """The control's axes in that bone's."""
+    follows: Mapping[str, float] | None = None
+    """The share of other controls' turns that this one takes; None if it goes with its parent."""
+
+
+@dataclass(frozen=True)
+class Limb:
+    """An arm or a leg that has IK."""
+
+    roles: tuple[str, str, str]
+    forward: bool
+    """Whether its FK controls ever pose it."""
+    goal: str | None
+    """Names of handles, as are the next two; None where IK never poses the limb."""
+    pole: str | None
+    swivel: str | None
+    """Turns the elbow about the arm's line, where there is no pole."""
+    to_fk: tuple[str, float] | None
+    """The data path of its switch, and the value that gives FK."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +93,13 @@ class Skeleton:
     joints: Mapping[str, Joint]
     """By role, parents first."""
     torso: Torso | None
+    handles: Mapping[str, Handle] = field(default_factory=dict)
+    """The controls that are no joints."""
+    limbs: tuple[Limb, ...] = ()
+    sight: Floats = field(default_factory=lambda: np.zeros(3), compare=False)
+    """Metres from the head's pivot to between the eyes, for a rig that has no bones for them."""
+    scale: float = 1.0
+    """Metres per unit of an object that is turned whole."""
 
     def present(self, *roles: str) -> list[str]:
         return [role for role in roles if role in self.joints]
@@ -65,3 +119,18 @@ class Pose:
     positions: Mapping[str, Floats]
     channels: Mapping[str, Floats]
     """The rotation that the control's own channels hold."""
+    handles: "Pose | None" = None
+
+
+def usual_parent(role: str, present: Collection[str]) -> str | None:
+    """The nearest of these roles that carries a role in a human body."""
+    part, dot, side = role.partition(".")
+    trunk = ["hips", *SPINE]
+    arm = [*trunk, "shoulder", "upper_arm", "forearm", "hand"]
+    lines = [[*trunk, *NECK, "head", end] for end in ("jaw", "eye")] + [["hips", *LEG_PARTS]]
+    lines += [[*arm, *(f"{finger}{number}" for number in "123")] for finger in FINGERS]
+    line = next(line for line in lines if part in line)
+    above = (
+        name + dot + side if name in SIDED_PARTS else name for name in line[: line.index(part)]
+    )
+    return next(reversed([name for name in above if name in present]), None)

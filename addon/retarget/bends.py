@@ -21,12 +21,16 @@ def bend(puppet: Puppet, bends: Bends) -> dict[str, Floats]:
 
 def _roles(puppet: Puppet, part: str) -> list[str]:
     present = puppet.skeleton.present
+
+    def free_of(chain: tuple[str, ...], limb: str) -> list[str]:
+        """A Biped hangs its arms from the neck and its legs from the spine, which must stay."""
+        limbs = present(f"{limb}.L", f"{limb}.R")
+        return [role for role in present(*chain) if not any(puppet.carries(role, x) for x in limbs)]
+
     if part == "neck":
-        # Some rigs hang the arms from the neck, which must then stay still.
-        arms = present("upper_arm.L", "upper_arm.R")
-        free = [role for role in present(*NECK) if not any(puppet.carries(role, a) for a in arms)]
-        return free or present("head")
-    by_part = {"pelvis": present("hips"), "spine": present(*SPINE), "chest": present(*SPINE)[-2:]}
+        return free_of(NECK, "upper_arm") or present("head")
+    spine = free_of(SPINE, "thigh")
+    by_part = {"pelvis": present("hips"), "spine": spine, "chest": spine[-2:]}
     return by_part[part] if part in by_part else present(part)
 
 

@@ -1,11 +1,15 @@
 """Finds a rig's controls by their names, from the tables in `presets/skeletons`."""
 
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 
 from .. import presets
-from ..model.skeleton import FINGERS, NECK, SPINE, BoneMap
+from ..model.errors import InputError, Place
+from ..model.skeleton import FINGERS, NECK, ROLES, SIDED_PARTS, SPINE, BoneMap
 from ..presets import Record
+
+KIND = "skeletons"
 
 
 class NameTable(Record, frozen=True):
@@ -13,29 +17,54 @@ class NameTable(Record, frozen=True):
     spine: tuple[str, ...]
     neck: tuple[str, ...]
     bones: dict[str, str]
+    prefixes: tuple[str, ...] = ()
+    """Ignored at the start of a name, with any number that follows."""
+    joints: tuple[str, str, str] = ("1", "2", "3")
 
 
 def map_by_names(bones: Iterable[str]) -> BoneMap:
     """The family whose table names the most bones."""
-    by_key = {_key(name): name for name in bones}
-    maps = [
-        BoneMap(family, {role: by_key[_key(n)] for role, n in _names(table) if _key(n) in by_key})
-        for family, table in presets.load_all("skeletons", NameTable).items()
-    ]
-    best = max(maps, key=lambda one: len(one.bones))
-    return best if "head" in best.bones else BoneMap("unknown", {})
+    names = list(bones)
+    maps = [BoneMap(family, _match(family, names)) for family in presets.names(KIND)]
+    return max(maps, key=lambda one: len(one.bones))
+
+
+def map_humanoid(bones: Mapping[str, str]) -> BoneMap:
+    """From the bone that a VRM gives for each of its own roles."""
+    roles = _match("humanoid", bones)
+    return BoneMap("vrm", {role: bones[theirs] for role, theirs in roles.items()})
+
+
+def _match(family: str, names: Iterable[str]) -> dict[str, str]:
+    table = presets.load(KIND, family, NameTable)
+    prefixes = "|".join(re.escape(_key(prefix)) for prefix in table.prefixes)
+    by_key: dict[str, str] = {}
+    for name in names:
+        key = _key(name.rpartition(":")[2])
+        by_key.setdefault(re.sub(rf"^({prefixes})\d*", "", key) if prefixes else key, name)
+    found = {}
+    for role, pattern in _patterns(table):
+        if role not in ROLES:
+            remedy = "Use a role that `byplay rig` lists"
+            raise InputError(Place(f"skeleton {family}"), f"there is no role {role}", remedy)
+        if key := next((key for key in map(_key, pattern.split("|")) if key in by_key), None):
+            found[role] = by_key.pop(key)
+    return found
 
 
 def _key(name: str) -> str:
-    return re.sub(r"^.*:", "", name).casefold()
+    return re.sub(r"[\s_.-]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
-def _names(table: NameTable) -> Iterator[tuple[str, str]]:
+def _patterns(table: NameTable) -> Iterator[tuple[str, str]]:
     yield from zip(SPINE, table.spine, strict=False)
     yield from zip(NECK, table.neck, strict=False)
     for part, pattern in table.bones.items():
-        sides = zip((".L", ".R"), table.sides, strict=True) if "{side}" in pattern else [("", "")]
-        for suffix, side in sides:
-            for number in ("1", "2", "3") if part in FINGERS else ("",):
-                name = pattern.replace("{side}", side).replace("{n}", number)
-                yield f"{part}{number}{suffix}", name
+        joints = zip("123", table.joints, strict=True) if part in FINGERS else [("", "")]
+        for number, joint in joints:
+            role, name = part + number, pattern.replace("{n}", joint)
+            if role not in SIDED_PARTS:
+                yield role, name
+                continue
+            for letter, side in zip("LR", table.sides, strict=True):
+                yield f"{role}.{letter}", name.replace("{side}", side).replace("{LR}", letter)

@@ -1,13 +1,15 @@
-"""Turns as the numbers that a control's own rotation mode takes."""
+"""Moves as the numbers that a control's own channels take."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from ..model import rotations
 from ..model.arrays import Floats
-from ..model.controls import Control, Signal, bone_control
-from ..model.rotations import IDENTITY, inverse, multiply
-from ..model.skeleton import FINGER_PARTS, LEG_PARTS, Skeleton
-from .kinematics import Puppet, Turns
+from ..model.controls import Control, Owner, Signal, bone_control
+from ..model.rotations import IDENTITY, multiply
+from ..model.skeleton import FINGER_PARTS, LEG_PARTS, Handle
+from .steering import Move
 
 TOLERANCE = np.radians(0.3)
 TOLERANCES = {
@@ -15,13 +17,19 @@ TOLERANCES = {
     **dict.fromkeys(FINGER_PARTS, np.radians(0.49)),
 }
 SHIFT_TOLERANCE_M = 0.0007
+SHIFT_TOLERANCES_M = {"hand": 0.0015, "pole": 0.003}
+"""About a third of a degree, at an arm's length and at a pole's distance."""
+LEAST_TURN, LEAST_SHIFT_M = 3e-4, 1e-4
+"""A control that never moves more than this is left unkeyed."""
 
 
-def rotation_control(skeleton: Skeleton, role: str) -> Control:
-    joint = skeleton.joints[role]
+def rotation_control(armature: str, handle: Handle) -> Control:
     suffixes = {"QUATERNION": "quaternion", "AXIS_ANGLE": "axis_angle"}
-    attribute = f"rotation_{suffixes.get(joint.rotation_mode, 'euler')}"
-    return bone_control(skeleton.armature, joint.bone, attribute)
+    return _control(armature, handle, f"rotation_{suffixes.get(handle.rotation_mode, 'euler')}")
+
+
+def location_control(armature: str, handle: Handle) -> Control:
+    return _control(armature, handle, "location")
 
 
 def channel_values(rotation: Floats, mode: str) -> Floats:
@@ -35,37 +43,44 @@ def channel_values(rotation: Floats, mode: str) -> Floats:
     return rotations.to_euler(rotation, mode)
 
 
-def turn_signals(beneath: Puppet, turns: Turns, frames: int) -> list[Signal]:
-    """What a Combine layer must hold for these turns. Joints that never turn are left out."""
+def move_signals(armature: str, moves: Iterable[Move], frames: int) -> list[Signal]:
+    """What a Combine layer must hold for these moves."""
     signals = []
-    for role, turn in turns.items():
-        if rotations.length(rotations.to_vector(turn)).max() < 1e-4:
-            continue
-        turn = np.broadcast_to(turn, (frames, 4))
-        mode = beneath.skeleton.joints[role].rotation_mode
-        tolerance = TOLERANCES.get(role.partition(".")[0], TOLERANCE)
-        if mode == "QUATERNION":
-            values, tolerance = rotations.continuous(turn), tolerance / 2
-        else:
-            # These modes combine by adding channels, so the offset depends on what lies beneath.
-            under = np.broadcast_to(beneath.pose.channels[role], (frames, 4))
-            values = _offsets(under, multiply(under, turn), mode)
-        signals.append(Signal(rotation_control(beneath.skeleton, role), values, tolerance))
+    for move in moves:
+        if move.turn is not None and is_turn(move.turn):
+            turn, mode = np.broadcast_to(move.turn, (frames, 4)), move.handle.rotation_mode
+            tolerance = TOLERANCES.get(move.part, TOLERANCE)
+            if mode == "QUATERNION":
+                values, tolerance = rotations.continuous(turn), tolerance / 2
+            else:
+                # These modes combine by adding channels, so the offset depends on what is beneath.
+                under = np.broadcast_to(move.under, (frames, 4))
+                values = _offsets(under, multiply(under, turn), mode)
+            signals.append(Signal(rotation_control(armature, move.handle), values, tolerance))
+        scale = move.handle.metres_per_unit
+        if move.shift is not None and np.abs(move.shift).max() * scale > LEAST_SHIFT_M:
+            control = location_control(armature, move.handle)
+            tolerance = SHIFT_TOLERANCES_M.get(move.part, SHIFT_TOLERANCE_M) / scale
+            signals.append(Signal(control, np.broadcast_to(move.shift, (frames, 3)), tolerance))
     return signals
 
 
-def shift_signal(beneath: Puppet, shift: Floats) -> Signal:
-    """The hips' location channels, for a move through the world."""
-    hips, pose = beneath.skeleton.joints["hips"], beneath.pose
-    into_channels = multiply(pose.channels["hips"], inverse(pose.rotations["hips"]))
-    values = rotations.rotate(into_channels, shift) / hips.metres_per_unit
-    control = bone_control(beneath.skeleton.armature, hips.bone, "location")
-    return Signal(control, values, SHIFT_TOLERANCE_M / hips.metres_per_unit)
+def is_turn(turn: Floats) -> bool:
+    return bool(rotations.length(rotations.to_vector(turn)).max() > LEAST_TURN)
+
+
+def _control(armature: str, handle: Handle, attribute: str) -> Control:
+    if handle.bone:
+        return bone_control(armature, handle.bone, attribute)
+    return Control(Owner(armature), attribute, "Object Transforms")
 
 
 def _offsets(under: Floats, total: Floats, mode: str) -> Floats:
     if mode == "AXIS_ANGLE":
-        unchanged = channel_values(IDENTITY[None], mode)
-        return channel_values(total, mode) - channel_values(under, mode) + unchanged
+        # Blender normalises the axis. One that shrinks with the angle passes smoothly through
+        # zero, where one of unit length would flip.
+        turn = rotations.to_vector(total)
+        values = np.hstack([rotations.length(turn), turn])
+        return values - channel_values(under, mode) + channel_values(IDENTITY[None], mode)
     start = channel_values(np.vstack([under[:1], total]), mode)
     return start[1:] - channel_values(under, mode)

@@ -1,6 +1,6 @@
 """One character's controls, and all the signals that drive them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,9 +8,13 @@ from ..model.arrays import Floats
 from ..model.controls import Control, Layer, Signal, Signals
 from ..model.face_rig import FaceRig
 from ..model.motion import Eyes, Motion
+from ..model.skeleton import AIMS, BOTH_AIMS
 from ..model.stage import Figure
+from .channels import location_control
 from .face import drive_face
 from .kinematics import Puppet
+from .regions import REGIONS, Strengths
+from .steering import into_channels
 
 AIM_TOLERANCE = np.radians(0.3)
 SWITCHED_ON = 2.0
@@ -20,7 +24,7 @@ SWITCHED_ON = 2.0
 
 @dataclass(frozen=True, eq=False)
 class EyeRig:
-    """A target that the eye bones track."""
+    """A target that the eye bones track, for a rig that has none of its own."""
 
     target: Control
     home: Floats
@@ -37,24 +41,53 @@ class Character:
     face: FaceRig
     puppet: Puppet | None = None
     eyes: EyeRig | None = None
-    animated: frozenset[str] = frozenset()
-    """The roles that the user's own animation moves."""
+    strengths: Strengths = field(default_factory=lambda: dict.fromkeys(REGIONS, np.ones(1)))
+    stance: tuple[Signal, ...] = ()
+    """For the Body layer, one row each: arms lowered from a T pose that the user's keys hold."""
+    notes: tuple[str, ...] = ()
+    """What the body lacks, and what was done about it."""
+
+    @property
+    def aims_eyes(self) -> bool:
+        """Whether eye bones follow a target: ours, or the rig's own."""
+        return bool(self.eyes or (self.puppet and AIMS[0] in self.puppet.skeleton.handles))
+
+
+def stance_signals(character: Character, frames: int) -> list[Signal]:
+    return [replace(one, values=one.values.repeat(frames, axis=0)) for one in character.stance]
 
 
 def drive_features(
     character: Character, motion: Motion, eyes: Eyes | None, head: Floats, fps: float
 ) -> Signals:
-    """Mouth, expression, lids and eyes. `head` is where the eyes are at each frame."""
-    lids = {**eyes.lids, **({} if character.eyes else eyes.looks)} if eyes else {}
+    """Mouth, expression, lids and eyes. `head` is where the eyes are at each frame.
+
+    The character's puppet must be in its final pose, which carries a rig's own eye targets.
+    """
+    lids = {**eyes.lids, **({} if character.aims_eyes else eyes.looks)} if eyes else {}
     signals = drive_face(character.face, motion.mouth, motion.expression, lids, fps)
-    if eyes and character.eyes:
-        nearest = float(np.linalg.norm(eyes.target - head, axis=1).min())
-        aim = Signal(
-            character.eyes.target, eyes.target - character.eyes.home, AIM_TOLERANCE * nearest
-        )
-        on = [
-            Signal(switch, np.full((len(head), 1), SWITCHED_ON), 0.01)
-            for switch in character.eyes.switches
-        ]
-        signals[Layer.GAZE] = [*signals.get(Layer.GAZE, []), aim, *on]
+    if eyes is None:
+        return signals
+    tolerance = AIM_TOLERANCE * float(np.linalg.norm(eyes.target - head, axis=1).min())
+    gaze = signals[Layer.GAZE] = list(signals.get(Layer.GAZE, []))
+    if character.eyes:
+        gaze.append(Signal(character.eyes.target, eyes.target - character.eyes.home, tolerance))
+        on = np.full((len(head), 1), SWITCHED_ON)
+        gaze += [Signal(switch, on, 0.01) for switch in character.eyes.switches]
+    elif character.puppet and character.aims_eyes:
+        gaze += _aim(character.puppet, eyes.target, tolerance)
+    return signals
+
+
+def _aim(puppet: Puppet, target: Floats, tolerance: float) -> list[Signal]:
+    """The shared target travels; each eye's own only closes in on it, so that the eyes converge."""
+    handles, pose = puppet.skeleton.handles, puppet.pose.handles
+    assert pose is not None
+    signals, carried = [], np.zeros(3)
+    for name in (name for name in (BOTH_AIMS, *AIMS) if name in handles):
+        handle, shift = handles[name], target - pose.positions[name] - carried
+        values = into_channels(handle, pose.rotations[name], pose.channels[name], shift)
+        control = location_control(puppet.skeleton.armature, handle)
+        signals.append(Signal(control, values, tolerance / handle.metres_per_unit))
+        carried = shift if name == BOTH_AIMS else carried
     return signals

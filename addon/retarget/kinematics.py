@@ -52,7 +52,8 @@ class Puppet:
                 rotations[role] = multiply(rotations[role], turns[role])
                 carried[role] = multiply(rotations[role], inverse(before.rotations[role]))
         channels = {role: multiply(before.channels[role], turn) for role, turn in turns.items()}
-        return Puppet(self.skeleton, Pose(rotations, positions, {**before.channels, **channels}))
+        pose = Pose(rotations, positions, {**before.channels, **channels}, before.handles)
+        return Puppet(self.skeleton, pose)
 
     def turns_to(self, wanted: Mapping[str, Floats]) -> dict[str, Floats]:
         """The turns that bring a chain of joints, parents first, to rotations in the world."""

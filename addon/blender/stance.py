@@ -1,0 +1,88 @@
+"""Lowers a character's arms from the pose that it was modelled in, beneath all the layers."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..model.controls import Control, Signal
+from ..model.rotations import multiply
+from ..model.skeleton import Pose, Skeleton
+from ..model.stroke import SIDES
+from ..retarget.channels import channel_values, is_turn, location_control, rotation_control
+from ..retarget.kinematics import Puppet
+from ..retarget.regions import ARM_PARTS, joint_speed
+from ..retarget.rest import lower_arms
+from ..retarget.steering import Move, steer
+from .actions import current_values
+
+STILL = 1e-3
+"""Radians per frame."""
+TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Stance:
+    puppet: Puppet
+    rest: dict[Control, Floats]
+    """For the Base layer."""
+    held: tuple[Signal, ...]
+    """For the Body layer, where the user's keys would cover Base."""
+
+
+def keyed_roles(skeleton: Skeleton, paths: Collection[str]) -> set[str]:
+    """The roles whose controls these data paths move, in FK or in IK."""
+    handles = {**skeleton.joints, **skeleton.handles}
+    return {
+        name.partition(" ")[0]
+        for name, handle in handles.items()
+        for control in (rotation_control, location_control)
+        if control(skeleton.armature, handle).path in paths
+    }
+
+
+def take_stance(puppet: Puppet, paths: Collection[str]) -> Stance:
+    """`paths` are those that the user has keyed. A keyed arm is the user's, unless both are
+    held out stiff throughout, as they are when a whole rig was keyed in its T pose."""
+    keyed = keyed_roles(puppet.skeleton, paths)
+    arms = {side: puppet.skeleton.present(*(f"{p}.{side}" for p in ARM_PARTS)) for side in SIDES}
+    first = Puppet(puppet.skeleton, _first_row(puppet.pose))
+    stiff = all(
+        joint_speed(puppet, roles, 1.0).max() < STILL and lower_arms(first, [side])
+        for side, roles in arms.items()
+    )
+    free = [side for side in SIDES if stiff or not keyed.intersection(arms[side])]
+    turns = {
+        role: turn
+        for role, turn in lower_arms(first, free).items()
+        if role not in keyed or (stiff and joint_speed(puppet, [role], 1.0).max() < STILL)
+    }
+    if not turns:
+        return Stance(puppet, {}, ())
+    # The FK controls come down too, so that the arm stays down if it is switched to them later.
+    both = tuple(replace(limb, forward=True) for limb in puppet.skeleton.limbs)
+    moves, lowered = steer(Puppet(replace(puppet.skeleton, limbs=both), puppet.pose), turns)
+    values = dict(one for move in moves for one in moved_values(puppet.skeleton.armature, move))
+    return Stance(
+        Puppet(puppet.skeleton, lowered.pose),
+        {control: value for control, value in values.items() if control.path not in paths},
+        tuple(Signal(c, value[None], TOLERANCE) for c, value in values.items() if c.path in paths),
+    )
+
+
+def _first_row(pose: Pose) -> Pose:
+    columns = pose.rotations, pose.positions, pose.channels
+    turned, placed, held = ({role: rows[:1] for role, rows in one.items()} for one in columns)
+    return Pose(turned, placed, held)
+
+
+def moved_values(armature: str, move: Move) -> Iterator[tuple[Control, Floats]]:
+    """What a control holds after the first row of a move."""
+    if move.turn is not None and is_turn(move.turn[:1]):
+        rotation = multiply(move.under[:1], move.turn[:1])
+        values = channel_values(rotation, move.handle.rotation_mode)
+        yield rotation_control(armature, move.handle), values[0]
+    if move.shift is not None and np.abs(move.shift[0]).max() * move.handle.metres_per_unit > 1e-4:
+        control = location_control(armature, move.handle)
+        yield control, np.array(current_values(control)) + move.shift[0]
