@@ -63,9 +63,14 @@ def read_keys(action: Action, owner: Owner) -> dict[Channel, Keys]:
     return found
 
 
-def write_keys(action: Action, channels: Mapping[Channel, Keys], keep_others: bool = False) -> None:
+def write_keys(
+    action: Action,
+    channels: Mapping[Channel, Keys],
+    keep_others: bool = False,
+    slot: ActionSlot | None = None,
+) -> None:
     """Set these channels' keys. A curve that is there keeps its modifiers, mute and lock."""
-    bag = next(_bags(action))
+    bag = next(bag for bag in _bags(action) if slot is None or bag.slot == slot)
     existing = {(curve.data_path, curve.array_index): curve for curve in bag.fcurves}
     for (control, index), keys in channels.items():
         curve = existing.pop((control.path, index), None)

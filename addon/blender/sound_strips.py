@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import msgspec
 from bpy.types import Scene, SoundStrip
 
 from .. import folders
+from ..model.clips import Sounding
 from ..model.clock import Clock
 from ..model.dialogue import Dialogue, Line
 from ..model.edits import Cut, LineEdits
@@ -133,6 +135,22 @@ def lay_sound(
         for strip in there or [_new_strip(scene, held, frame, channel, folder)]:
             _set_tag(strip, Tag(_ranges(held), key, _layout(strip), ours=not there))
     scene.sync_mode = "AUDIO_SYNC"
+
+
+def line_sounds(scene: Scene, clock: Clock) -> dict[str, list[Sounding]]:
+    """What the sequencer plays of each line's recording, up to halfway to its neighbours in it."""
+    found: dict[str, list[Sounding]] = {}
+    for strip in _sound_strips(scene):
+        if tag := _tag(strip):
+            order = sorted(tag.lines, key=lambda line: tag.lines[line])
+            gaps = [(tag.lines[a][1] + tag.lines[b][0]) / 2 for a, b in pairwise(order)]
+            (first, last), file = _played(strip, clock), _file(strip)
+            for line, start, end in zip(order, [first, *gaps], [*gaps, last], strict=False):
+                start, end = min(start, tag.lines[line][0]), max(end, tag.lines[line][1])
+                at = clock.time(_layout(strip)[0])
+                part = Sounding(file, max(start, first), min(end, last), at, strip.volume)
+                found.setdefault(line, []).append(part)
+    return found
 
 
 def remove_sound(scene: Scene) -> None:

@@ -1,0 +1,65 @@
+"""Pieces of a performance that leave Blender."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from .arrays import Floats
+from .controls import Control
+
+Take = dict[Control, Floats]
+"""What plays, with every layer mixed: a row per frame, a column per component."""
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A run of the scene's frames."""
+
+    name: str
+    characters: tuple[str, ...]
+    first: int
+    count: int
+    line: str | None = None
+    """A line's clip eases out of the neutral pose and back into it."""
+    exact: tuple[int, int] = (0, 0)
+    """The first and last of the frames that are not eased."""
+    free: tuple[int, int] = (0, 0)
+    """Outside these frames the character says other lines, so it holds still."""
+
+    @property
+    def last(self) -> int:
+        return self.first + self.count - 1
+
+
+@dataclass(frozen=True)
+class Sounding:
+    """A part of a sound file, and when that file starts in the scene."""
+
+    file: Path
+    start: float
+    end: float
+    file_start: float
+    volume: float
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    per_line: bool = False
+    split: bool = False
+    """A file for each line."""
+    face_only: bool = False
+    meshes: bool = True
+    whole_scene: bool = False
+    """Props, cameras and lights as well as the cast."""
+    from_zero: bool = False
+    character: str | None = None
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a scene is rendered."""
+
+    size: tuple[int, int] | None = None
+    engine: Literal["preview", "scene"] = "preview"
+    camera: str | None = None
+    """`auto`, or an object's name; by default the scene's own if it has one."""
