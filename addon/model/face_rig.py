@@ -5,7 +5,7 @@ from typing import Literal
 
 from .controls import Control
 
-MoveKind = Literal["value", "quaternion", "axis_angle"]
+MoveKind = Literal["value", "quaternion", "axis_angle", "euler"]
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,14 @@ class Channel:
     control: Control
     identity: tuple[float, ...] = (0.0,)
     """The value that changes nothing in a Combine layer."""
-    tolerance: float = 0.02
+    tolerance: float = field(default=0.02, compare=False)
+    """Left out of comparisons, so that all moves of one control add up in one signal."""
     kind: MoveKind = "value"
-    """Offsets of the two rotation kinds are rotation vectors in the bone's own space."""
+    """Offsets of the rotation kinds are rotation vectors in the bone's own space."""
     base: tuple[float, ...] = ()
-    """For `axis_angle`, which adds by component: the value that the offset starts from."""
+    """For rotations that add by component: the value that the offset starts from."""
+    order: str = ""
+    """Of an Euler rotation's axes."""
 
 
 @dataclass(frozen=True)

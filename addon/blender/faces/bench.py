@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Quaternion, Vector
+from mathutils import Euler, Quaternion, Vector
 
 from ...model.arrays import Floats
 from ...model.controls import Control, Layer, Owner
@@ -80,7 +80,8 @@ def _write(control: Control, values: Floats) -> None:
 def channel_of(control: Control, tolerance: float = 0.02) -> Channel:
     """Blender's Combine measures every value from the property's default."""
     holder, name, custom = locate(control)
-    size = len(read(control))
+    base = tuple(read(control).tolist())
+    size = len(base)
     if custom:
         settings = holder.id_properties_ui(name).as_dict()
         default = 0 if settings.get("items") else settings.get("default", 0)
@@ -91,7 +92,10 @@ def channel_of(control: Control, tolerance: float = 0.02) -> Channel:
     if name == "rotation_quaternion":
         return replace(channel, kind="quaternion")
     if name == "rotation_axis_angle":
-        return replace(channel, kind="axis_angle", base=tuple(read(control).tolist()))
+        # The one exception: it counts from zeros, not from the default axis.
+        return replace(channel, kind="axis_angle", base=base, identity=(0.0,) * 4)
+    if name == "rotation_euler" and len(holder.rotation_mode) == len("XYZ"):
+        return replace(channel, kind="euler", base=base, order=holder.rotation_mode)
     return channel
 
 
@@ -114,7 +118,17 @@ def _is_scale(control: Control) -> bool:
 def _rotation(channel: Channel, values: Floats) -> Quaternion:
     if channel.kind == "axis_angle":
         return Quaternion(Vector(values[1:].tolist()), float(values[0]))
+    if channel.kind == "euler":
+        return Euler(values.tolist(), channel.order).to_quaternion()  # type: ignore[arg-type]
     return Quaternion(values.tolist()).normalized()
+
+
+def _components(channel: Channel, turn: Quaternion) -> Floats:
+    if channel.kind == "axis_angle":
+        return np.array([turn.angle, *turn.axis[:]])
+    if channel.kind == "euler":
+        return np.array(turn.to_euler(channel.order, Euler(channel.base)))  # type: ignore[arg-type]
+    return np.array(turn)
 
 
 def scaled(moves: Iterable[Move], weight: float) -> tuple[Move, ...]:
@@ -133,8 +147,7 @@ def posed(moves: Iterable[Move]) -> Iterator[None]:
                 _write(control, now + offset * (now if _is_scale(control) else 1.0))
                 continue
             turn = _rotation(move.channel, now) @ Quaternion(offset.tolist())
-            is_quaternion = move.channel.kind == "quaternion"
-            _write(control, np.array(turn) if is_quaternion else np.r_[turn.angle, turn.axis])
+            _write(control, _components(move.channel, turn))
         yield
 
 

@@ -33,7 +33,7 @@ class BoneFace:
         parts: Sequence[bpy.types.Object],
     ) -> None:
         self._armature: Any = armature
-        self._bones = bones
+        self._bones = dict(bones)
         self._parts = parts
         self._axes: dict[tuple[str, str], Floats] = {}
         self._up = self._find_up()
@@ -55,6 +55,35 @@ class BoneFace:
                 shift = shift - self._lid_travel(role) * drop / EYE_OPENING * self._up
                 shift = shift + 0.2 * abs(drop) * (nudge.close > 0) * self._forward
         return self._slide(role, shift * self._width) + self._turn(role, pitch * self._left)
+
+    def drop_idle_bones(self) -> dict[str, str]:
+        """Many skeletons have a jaw and lids that nothing is weighted to. Returns them by role."""
+        if not any(part.type == "MESH" for part in self._parts):
+            return {}
+        trials = {
+            "jaw": Nudge(pitch=10),
+            "lid_upper.L": Nudge(close=1),
+            "lid_upper.R": Nudge(close=1),
+        }
+        rest = self._points()
+        idle = {}
+        for role in [role for role in trials if role in self._bones]:
+            with posed(self.moves(role, trials[role])):
+                if np.array_equal(self._points(), rest):
+                    idle[role] = self._bones[role]
+        self._bones = {role: name for role, name in self._bones.items() if role not in idle}
+        return idle
+
+    def _points(self) -> Floats:
+        """The meshes' vertices, and the corners of whatever else a bone may carry."""
+        corners = [
+            np.c_[evaluated(part).bound_box, np.ones(8)]
+            @ np.array(evaluated(part).matrix_world)[:3].T
+            for part in self._parts
+            if part.type in ("GREASEPENCIL", "CURVE")
+        ]
+        meshes = [vertices(part) for part in self._parts if part.type == "MESH"]
+        return np.vstack([np.empty((0, 3)), *meshes, *corners])
 
     def _matrix(self, name: str) -> Floats:
         shown = evaluated(self._armature)
@@ -100,10 +129,9 @@ class BoneFace:
         return _unit(np.cross(self._up, lever)), 2 * float(np.linalg.norm(lever))
 
     def _carried(self, role: str) -> Floats:
-        meshes = [part for part in self._parts if part.type == "MESH"]
-        rest = np.vstack([np.empty((0, 3)), *map(vertices, meshes)])
+        rest = self._points()
         with posed(self._turn(role, TRIAL_TURN * self._up)):
-            turned = np.vstack([np.empty((0, 3)), *map(vertices, meshes)])
+            turned = self._points()
         travel = (
             np.linalg.norm(turned - rest, axis=1) if turned.shape == rest.shape else rest[:0, 0]
         )

@@ -10,11 +10,12 @@ from ...model.errors import InputError, Place
 from ...retarget.face.drawn import MOODS
 from ...retarget.face.families import Family
 from ...retarget.face.names import Matcher, words
-from .drawings import setting
+from .drawings import MOUTH_WORDS, setting
 from .sources import Source
 
 Overrides = Mapping[str, Sequence[str]]
 MOOD_MARK = "@"
+FAINT = 0.02  # of a role's largest move; an exporter's rounding leaves such keys on other meshes
 _MECHANISM = ("DEF-", "ORG-", "MCH-")
 
 
@@ -51,7 +52,7 @@ def cast_family(
     matcher = Matcher(family.names, family.ignore)
     candidates: dict[str, list[tuple[tuple[int, int], Source]]] = {}
     for source in sources:
-        if found := _match(matcher, source):
+        if (found := _match(matcher, source)) and not _stray(found[0], source, family):
             candidates.setdefault(found[0], []).append((found[1], source))
     for role, ranked in candidates.items():
         in_order = [source for _, source in sorted(ranked, key=lambda entry: entry[0])]
@@ -98,6 +99,12 @@ def _match(matcher: Matcher, source: Source) -> tuple[str, tuple[int, int]] | No
     return (f"{found[0]}{MOOD_MARK}{mood}", found[1]) if found and mood else found
 
 
+def _stray(role: str, source: Source, family: Family) -> bool:
+    """One drawing named `A` or `open` is no mouth, unless something says that it is."""
+    alone = family.needs == (role,) and source.off is not None
+    return alone and MOUTH_WORDS.isdisjoint(words(f"{source.label} {source.context}"))
+
+
 def _working(role: str, sources: Sequence[Source], cast: Cast) -> list[Source]:
     for source in sources:
         if fault := source.trial().fault:
@@ -110,6 +117,8 @@ def _best(sources: Sequence[Source]) -> list[Source]:
     presets = [source for source in sources if source.holder == "VRM"]
     blended = [source for source in sources if source.off is None]
     keys = [source for source in blended if not source.fallback]
+    faint = FAINT * max((key.trial().travel for key in keys), default=0.0)
+    keys = [key for key in keys if not 0 < key.trial().travel < faint]
     first_of_each: dict[str, Source] = {}
     for source in presets[:1] or keys or blended[:1] or sources:
         first_of_each.setdefault(source.holder, source)

@@ -38,6 +38,8 @@ def find_face(root: bpy.types.Object, overrides: Overrides | None = None) -> Fac
         }
         bones = cast_bones(root, families, overrides)
         bone_face = BoneFace(root, bones, parts) if bones else None
+        idle = bone_face.drop_idle_bones() if bone_face else {}
+        bones = {role: name for role, name in bones.items() if role not in idle}
         players = {name: Player(cast.roles, bone_face) for name, cast in casts.items()}
         speaker = _speech_family(families, casts, bones, overrides)
         rig, gauge = FaceRig(NO_FAMILY), Gauge(None)
@@ -50,6 +52,7 @@ def find_face(root: bpy.types.Object, overrides: Overrides | None = None) -> Fac
         rig = replace(
             rig,
             features=tuple(gauge.feature(pose) for _, _, pose in features),
+            notes=(*rig.notes, *(f"The bone {name} moves nothing." for name in idle.values())),
             eyes=next(filter(None, eyes.values()), ()),
         )
     used = [(name, recipe) for name, recipe, _ in features]

@@ -26,6 +26,8 @@ class Trial:
     limit: float = 1.0
     fault: str = ""
     """Why it cannot be used, where the user should know."""
+    travel: float = 0.0
+    """How far a shape key moves its furthest vertex, in scene units."""
     fingerprint: int | None = None
     """The same for two shape keys that are copies."""
 
@@ -108,7 +110,10 @@ def _try_key(part: bpy.types.Object, key: Any, parts: Sequence[bpy.types.Object]
     if key.slider_max <= 0:
         return Trial(fault="has a range that ends at 0")
     move = Move(channel_of(control, TOLERANCE), (1.0,))
-    return Trial((move,), min(key.slider_max, 1.0), fingerprint=hash(shift.round(6).tobytes()))
+    travel = float(np.abs(shift).max()) * part.matrix_world.median_scale
+    return Trial(
+        (move,), min(key.slider_max, 1.0), travel=travel, fingerprint=hash(shift.round(6).tobytes())
+    )
 
 
 def _coordinates(key: Any) -> Floats:
@@ -198,7 +203,8 @@ def resolve(owner: Owner, path: str) -> Control | None:
 def _pose_assets(parts: Sequence[bpy.types.Object]) -> Iterator[Source]:
     """Actions that are marked as assets or last one frame. Others are taken only by override."""
     for action in sorted(bpy.data.actions, key=lambda action: action.name):
-        is_pose = action.asset_data is not None or np.ptp(action.curve_frame_range[:]) <= 1
+        first, last = action.curve_frame_range[:]
+        is_pose = action.asset_data is not None or last - first <= 1
         trial = cache(partial(_try_action, action, parts))
         yield Source(f"Pose: {action.name}", "Pose", (action.name,) * is_pose, trial, fallback=True)
 

@@ -8,6 +8,7 @@ import numpy as np
 from ...model.arrays import Floats
 from ...model.face import MOUTH_UNITS, Exposure, Mouth
 from ...model.transcript import Spoken
+from .coarticulation import CONTRACT_S, RELAX_S
 from .sounds import BITE, FLARE, JAW, PRESS, SPREAD, TEETH, TONGUE_OUT, load_sound_table
 from .style import MouthStyle
 from .track import Track, extent, line_track
@@ -34,6 +35,7 @@ def render_mouth(lines: Sequence[Spoken], times: Floats, style: MouthStyle) -> M
         frames = np.arange(first, last + 1)
         own_times = np.round(frames * step - offset, 7)
         sampled, touches = _sample(line_track(line.utterance, style, table), own_times)
+        _ease_jaw(sampled[:, JAW], list(touches), step * style.quickness)
         inside = (frames >= 0) & (frames < count)
         values[frames[inside]] = np.maximum(values[frames[inside]], sampled[inside])
         contacts |= {first + row: unit for row, unit in touches.items() if inside[row]}
@@ -68,6 +70,15 @@ def _sample(track: Track, frame_times: Floats) -> tuple[Floats, dict[int, int]]:
             instants[row] = time
     units = [np.interp(instants, track.times, unit, 0.0, 0.0) for unit in track.values.T]
     return np.clip(np.column_stack(units), 0.0, 1.0), touches
+
+
+def _ease_jaw(jaw: Floats, contacts: list[int], step: float) -> None:
+    """Moving extremes onto frames can bring them closer than the jaw can travel, which pops."""
+    rows = np.arange(len(jaw))
+    bounds = np.array([-np.inf, *sorted(contacts), np.inf])
+    following = np.searchsorted(bounds, rows)
+    since, until = rows - bounds[following - 1], bounds[following] - rows
+    np.minimum(jaw, step * np.minimum(since / CONTRACT_S, until / RELAX_S), out=jaw)
 
 
 def _yield_to_contacts(values: Floats) -> None:

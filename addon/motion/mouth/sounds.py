@@ -16,6 +16,7 @@ from ...model.face import MOUTH_UNITS
 Share = Annotated[float, Meta(ge=0, le=1)]
 Kind = Literal["vowel", "consonant", "stop"]
 JAW, ROUND, SPREAD, FLARE, TEETH, PRESS, BITE, TONGUE_UP, TONGUE_OUT = range(len(MOUTH_UNITS))
+GLIDE_REACH = 0.8  # a diphthong stops short of its second vowel
 
 
 class _Shaped(presets.Record, frozen=True):
@@ -87,6 +88,9 @@ def sounds_of(symbol: str, table: SoundTable) -> list[Sound]:
             sound = _nearest(letter, table)
             if sounds and _hidden_by(sounds[-1], sound):
                 sounds.pop()
+            elif sounds and sounds[-1].kind == sound.kind == "vowel":
+                glide = sounds[-1].shape + GLIDE_REACH * (sound.shape - sounds[-1].shape)
+                sound = replace(sound, shape=glide)
             sounds.append(sound)
     return sounds or [_nearest(table.unknown, table)]
 

@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from spoken_lines import SENTENCE, middle, mouth_of, random_line, utterance
+
+from byplay.addon import presets
+from byplay.addon.model.errors import InputError
+from byplay.addon.model.transcript import Spoken, Vocalisation
+from byplay.addon.motion.mouth import load_mouth_style, render_mouth
+from byplay.addon.motion.mouth.sounds import load_sound_table, sounds_of
+
+
+def rows(mouth):
+    return np.column_stack(list(mouth.units.values()))
+
+
+@pytest.mark.parametrize("fps", [12, 24000 / 1001, 30, 120])
+@pytest.mark.parametrize("style", presets.names("mouths"))
+def test_every_contact_is_made_on_a_frame_and_units_stay_in_range(fps, style):
+    for seed in range(3):
+        line = random_line(np.random.default_rng(seed))
+        mouth = mouth_of(line, fps, style)
+        assert rows(mouth).min() >= 0 and rows(mouth).max() <= 1
+        assert not mouth.units["jaw"][mouth.contacts].any()
+        for phone in line.phones:
+            if phone.symbol in ("p", "b", "m", "f", "v"):
+                made = mouth.units["bite" if phone.symbol in "fv" else "press"][mouth.contacts] == 1
+                times = mouth.contacts[made] / fps
+                slack = max(1.5 / fps, 0.03)
+                assert ((times > phone.start - slack) & (times < phone.end + slack)).any(), phone
+
+
+def test_silence_is_exactly_rest():
+    line = utterance("h ɑ _ m u", [0.1, 0.2, 1.0, 0.1, 0.2])
+    times = np.arange(len(mouth_of(line).seal)) / 24
+    silent = np.all([(times < p.start - 0.22) | (times > p.end + 0.22) for p in line.phones], 0)
+    assert silent[30] and not rows(mouth_of(line))[silent].any()
+
+
+def test_a_line_depends_only_on_its_offset_from_the_frames():
+    line, style = utterance(SENTENCE), load_mouth_style()
+    alone = rows(render_mouth([Spoken(line, 0.013)], np.arange(120) / 24, style))
+    later = [Spoken(utterance("p ɑ"), 3590.0), Spoken(line, 3600.013)]
+    for first, last in ((0, 120), (17, 41), (30, 31)):
+        window = render_mouth(later, (86400 + np.arange(first, last)) / 24, style)
+        assert rows(window) == pytest.approx(alone[first:last], abs=1e-5)
+
+
+def test_rounding_starts_before_its_vowel_even_through_a_closure():
+    spoon, spin = utterance("s p u n"), utterance("s p ɪ n")
+    for symbol in "sp":
+        assert mouth_of(spoon).units["round"][middle(spoon, symbol)] > 0.4
+        assert mouth_of(spin).units["round"][middle(spin, symbol)] == 0
+
+
+def test_the_jaw_follows_loudness_stress_speed_and_style():
+    def widest(style="natural", vowel_s=0.1, **manner):
+        return (
+            mouth_of(utterance("d ɑ d", [0.1, vowel_s, 0.1], **manner), 60, style)
+            .units["jaw"]
+            .max()
+        )
+
+    assert widest(loudness=0.2) < 0.75 * widest() < 0.65 * widest(loudness=0.9)
+    assert widest(stressed=False) < 0.9 * widest()
+    assert widest(vowel_s=0.04) < 0.85 * widest(vowel_s=0.2)
+    assert widest("subtle") < widest() < widest("cartoon")
+
+
+def test_the_tongue_moves_apart_from_the_jaw():
+    line = utterance("ɑ l ɑ θ ɑ k ɑ")
+    units = mouth_of(line, 60).units
+    up, out = (
+        [units[name][middle(line, s, 60)] for s in "lθk"] for name in ("tongue_up", "tongue_out")
+    )
+    assert np.round(up).tolist() == [1, 0, 0] and np.round(out).tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "like"),
+    [("t͡ʃ", "ʃ"), ("dʒ", "ʃ"), ("uː", "u"), ("ɑ̃", "ɑ"), ("pʰ", "p"), ("m̩", "m"), ("ç", "j"),
+     ("ˈa5", "a"), ("s.", "s"), ("ᵽ", "p"), ("N", "n"), ("??", "ə"), ("", "ə"), ("漢", "ə")],
+)  # fmt: skip
+def test_any_symbol_looks_like_something_near(symbol, like):
+    table = load_sound_table()
+    (sound,), (plain,) = sounds_of(symbol, table), sounds_of(like, table)
+    assert sound.shape.tolist() == plain.shape.tolist()
+
+
+def test_diphthongs_glide_and_pf_makes_both_contacts():
+    units = mouth_of(utterance("pf aʊ", [0.16, 0.3]), 60).units
+    peaks = [units[name].argmax() for name in ("press", "bite", "jaw", "round")]
+    assert peaks == sorted(set(peaks))
+
+
+def test_a_laugh_with_no_words_pulses_the_jaw():
+    line = utterance("_", [1.2], vocalisations=(Vocalisation("laugh", 0.5, 1.7),))
+    jaw = mouth_of(line, 60).units["jaw"]
+    peaks = (jaw[1:-1] > jaw[:-2]) & (jaw[1:-1] > jaw[2:]) & (jaw[1:-1] > 0.3)
+    assert peaks.sum() >= 4 and jaw[0] == jaw[-1] == 0
+
+
+def test_phones_that_overlap_or_have_no_length_still_seal():
+    mouth = mouth_of(utterance("ɑ p ɑ m", [0.2, 0.0, 0.2, -0.05]))
+    assert np.isfinite(rows(mouth)).all() and len(mouth.contacts) == 2
+
+
+def test_a_style_out_of_range_is_refused(tmp_path):
+    path = tmp_path / "wild.toml"
+    path.write_text("version = 1\nquickness = 0")
+    with pytest.raises(InputError, match="quickness"):
+        load_mouth_style(str(path))
