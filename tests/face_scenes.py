@@ -9,7 +9,7 @@ from byplay.addon.curves.fit import fit
 from byplay.addon.model.controls import Layer, Signal
 from byplay.addon.retarget.face import drive_face
 
-# In face widths of 0.13 m: the lower lip, and the upper.
+# Depth and height in metres: from the chin to the lower lip, and from the upper lip on.
 PROFILE = [(0.03, -0.06), (0.0, -0.04), (-0.004, -0.008), (0.003, 0.0)]
 SKULL = [(0.003, 0.0), (-0.005, 0.008), (0.0, 0.04), (0.0, 0.1), (0.1, 0.13), (0.17, 0.0)]
 
@@ -22,7 +22,7 @@ def linked(name, data=None, parent=None):
 
 
 def head(name="Head", parent=None):
-    """A face with a slit for a mouth, looking along -Y. Also how far the jaw carries each vertex."""
+    """A face with a slit for a mouth, looking along -Y, and the jaw's share of each vertex."""
     across = np.linspace(-0.065, 0.065, 9)
     rows = [*PROFILE, *SKULL]
     points = [(x, y + 12 * x * x, z) for y, z in rows for x in across]

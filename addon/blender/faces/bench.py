@@ -104,7 +104,9 @@ def move_to(control: Control, wanted: Sequence[float] | Floats, tolerance: float
     channel, now = channel_of(control, tolerance), read(control)
     offset = np.asarray(wanted, float) - now
     if channel.kind != "value":
-        turn = _rotation(channel, now).inverted() @ _rotation(channel, np.asarray(wanted, float))
+        turn: Any = _rotation(channel, now).inverted() @ _rotation(
+            channel, np.asarray(wanted, float)
+        )
         offset = np.array((turn if turn.w >= 0 else turn * -1.0).to_exponential_map())
     elif _is_scale(control):
         offset = offset / np.where(now == 0, 1.0, now)  # Combine multiplies scales
@@ -119,7 +121,7 @@ def _rotation(channel: Channel, values: Floats) -> Quaternion:
     if channel.kind == "axis_angle":
         return Quaternion(Vector(values[1:].tolist()), float(values[0]))
     if channel.kind == "euler":
-        return Euler(values.tolist(), channel.order).to_quaternion()  # type: ignore[arg-type]
+        return Euler(values.tolist(), channel.order).to_quaternion()
     return Quaternion(values.tolist()).normalized()
 
 
@@ -127,7 +129,7 @@ def _components(channel: Channel, turn: Quaternion) -> Floats:
     if channel.kind == "axis_angle":
         return np.array([turn.angle, *turn.axis[:]])
     if channel.kind == "euler":
-        return np.array(turn.to_euler(channel.order, Euler(channel.base)))  # type: ignore[arg-type]
+        return np.array(turn.to_euler(channel.order, Euler(channel.base)))
     return np.array(turn)
 
 

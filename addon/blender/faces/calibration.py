@@ -12,6 +12,7 @@ from .lips import LipProbe, lip_gap
 from .sources import Source
 
 WIDE = 0.3  # a pose with this much jaw is sized by its opening
+ROUNDED = 0.7  # a pose this round is used in full, or an "oo" would lose its shape
 SHUT_TRIAL = 0.25  # closing shapes are sized to undo an open jaw, so they are tried gently
 GREATEST_GAIN = 2.5  # on lips that draw back too little from the teeth
 BITE_GAP = 0.016  # face widths of upper teeth that show on f and v
@@ -76,7 +77,7 @@ class Gauge:
             # Rounding is as the artist made it; the extra opening is all jaw.
             jaw = pose.makes["jaw"] + (excess - 1) * meant / opening({"jaw": 1.0})
             pose = replace(pose, makes=pose.makes | {"jaw": jaw})
-        elif excess > 1:
+        elif excess > 1 and pose.makes.get("round", 0.0) < ROUNDED:
             pose = replace(pose, makes={unit: excess * size for unit, size in pose.makes.items()})
         return replace(pose, gap=gap)
 

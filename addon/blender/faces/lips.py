@@ -16,7 +16,7 @@ from ...model.face_rig import Move
 from .bench import evaluated, posed, vertices
 
 MOVED = 0.15  # of the largest displacement
-LIP_HEIGHT, LIP_DEPTH = 0.09, 0.05  # face widths from where the lips meet
+LIP_HEIGHT, LIP_DEPTH = 0.09, 0.02  # face widths from where the lips meet; deeper are the teeth
 SAMPLES = 80  # vertices, for finding the mirror plane and for following the skull
 
 
