@@ -75,7 +75,7 @@ def carry_polish(old: Channels, revision: Revision) -> Carried:
 def neutral_value(layer: Layer, channel: Channel) -> float:
     """The value with which a layer leaves a channel alone."""
     control, index = channel
-    ones = {"rotation_quaternion": (0,), "rotation_axis_angle": (2,), "scale": (0, 1, 2)}
+    ones = {"rotation_quaternion": (0,), "scale": (0, 1, 2)}
     return float(layer is Layer.SEAL or index in ones.get(control.path.rpartition(".")[2], ()))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..model import rotations
 from ..model.arrays import Floats
 from ..model.controls import Control, Owner, Signal, bone_control
-from ..model.rotations import IDENTITY, multiply
+from ..model.rotations import multiply
 from ..model.skeleton import FINGER_PARTS, LEG_PARTS, Handle
 from .steering import Move
 
@@ -39,7 +39,7 @@ def channel_values(rotation: Floats, mode: str) -> Floats:
     if mode == "AXIS_ANGLE":
         turn = rotations.to_vector(rotation)
         angle = rotations.length(turn)
-        return np.hstack([angle, np.where(angle > 0, rotations.unit(turn), [0.0, 1.0, 0.0])])
+        return np.hstack([angle, np.where(angle > 1e-5, rotations.unit(turn), [0.0, 1.0, 0.0])])
     return rotations.to_euler(rotation, mode)
 
 
@@ -47,7 +47,9 @@ def move_signals(armature: str, moves: Iterable[Move], frames: int) -> list[Sign
     """What a Combine layer must hold for these moves."""
     signals = []
     for move in moves:
-        if move.turn is not None and is_turn(move.turn):
+        # The least turn can swing an axis right round, and the layers above count on that.
+        axis_angle = move.handle.rotation_mode == "AXIS_ANGLE"
+        if move.turn is not None and (axis_angle or is_turn(move.turn)):
             turn, mode = np.broadcast_to(move.turn, (frames, 4)), move.handle.rotation_mode
             tolerance = TOLERANCES.get(move.part, TOLERANCE)
             if mode == "QUATERNION":
@@ -77,10 +79,6 @@ def _control(armature: str, handle: Handle, attribute: str) -> Control:
 
 def _offsets(under: Floats, total: Floats, mode: str) -> Floats:
     if mode == "AXIS_ANGLE":
-        # Blender normalises the axis. One that shrinks with the angle passes smoothly through
-        # zero, where one of unit length would flip.
-        turn = rotations.to_vector(total)
-        values = np.hstack([rotations.length(turn), turn])
-        return values - channel_values(under, mode) + channel_values(IDENTITY[None], mode)
+        return channel_values(total, mode) - channel_values(under, mode)
     start = channel_values(np.vstack([under[:1], total]), mode)
     return start[1:] - channel_values(under, mode)
