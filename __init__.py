@@ -5,6 +5,7 @@ from .addon.model.errors import InputError
 from .addon.tools.check import check
 from .addon.tools.demo import demo
 from .addon.tools.edit import edit, remove
+from .addon.tools.fit_gaze import fit_gaze
 from .addon.tools.models import models
 from .addon.tools.render import render
 from .addon.tools.rig import rig
@@ -16,6 +17,7 @@ __all__ = [
     "check",
     "demo",
     "edit",
+    "fit_gaze",
     "models",
     "plan",
     "read",

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 
 from ..model.errors import InputError
-from . import align, bake, check, demo, edit, models, plan, read, remove, render, rig
+from . import align, bake, check, demo, edit, fit_gaze, models, plan, read, remove, render, rig
 from .console import Console
 
-COMMANDS = (demo, read, align, plan, rig, bake, check, render, edit, remove, models)
+COMMANDS = (demo, read, align, plan, rig, bake, check, render, edit, remove, fit_gaze, models)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -17,7 +17,7 @@ AVERSION_SHARE = 0.45
 PITCH_SHARE = 0.7
 LEFT_TO_EYES = np.radians([20.0, 10.0])
 """Sideways and vertically. The head does the rest, whatever its usual share."""
-HEAD_DELAY_S, CHEST_DELAY_S = 0.04, 0.2
+HEAD_DELAY_S, CHEST_DELAY_S = 0.09, 0.24
 """After the eyes."""
 MOST_TURN, MOST_PITCH = np.radians(95), np.radians(40)
 MOST_TWIST = np.radians(68)
@@ -44,7 +44,7 @@ def render_head(schedule: Schedule, viewer: Viewer, times: Floats, style: GazeSt
         return whole
 
     def turning(degrees: float) -> float:
-        return (0.36 + degrees / 150) / style.pace
+        return (0.36 + degrees / 240) / style.pace
 
     angles = follow(schedule, times, aim, lambda degrees: (HEAD_DELAY_S, turning(degrees)))
     slow = follow(schedule, times, aim, lambda degrees: (CHEST_DELAY_S, 1.7 * turning(degrees)))
@@ -65,7 +65,7 @@ def aim_head(
     """
 
     def shift(degrees: float) -> tuple[float, float]:
-        return 0.0, (0.3 + degrees / 200) / style.pace
+        return 0.0, (0.3 + degrees / 240) / style.pace
 
     wanted = follow(schedule, times, lambda _, look, when: viewer.sight(look, when), shift)
     miss = viewer.from_sight(wanted, times)

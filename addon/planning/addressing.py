@@ -54,9 +54,16 @@ def addressees(
     called = _called(speech.line.text, others, reader.vocabulary)
     first_directed = min((token for token, _ in directed), default=len(speech.line.text))
     changes = [*(one for one in called if one[0] < first_directed), *directed]
-    if not changes or (changes[0] in directed and changes[0][0] > 0):
+    # A name late in a line claims all of it, unless the line opens as an answer to someone else.
+    if not changes or (changes[0][0] > 0 and (changes[0] in directed or _answers(speeches, index))):
         return [(0, _by_flow(speeches, index, others)), *changes]
     return [(0, changes[0][1]), *changes[1:]]
+
+
+def _answers(speeches: Sequence[Speech], index: int) -> bool:
+    before, speech = speeches[max(index - 1, 0)], speeches[index]
+    same_scene = before.line.scene == speech.line.scene
+    return before.asks and same_scene and before.speaker != speech.speaker
 
 
 def _by_flow(speeches: Sequence[Speech], index: int, others: Sequence[str]) -> str:
@@ -68,8 +75,8 @@ def _by_flow(speeches: Sequence[Speech], index: int, others: Sequence[str]) -> s
         return next(([one] for one in same_scene if one.speaker != speech.speaker), [])
 
     before, after = nearest(speeches[:index][::-1]), nearest(speeches[index + 1 :])
-    answering = bool(before) and before[0].asks and before[0] is speeches[index - 1]
-    likely = [*after, *before] if speech.asks and not answering else [*before, *after]
+    asking = speech.asks and not _answers(speeches, index)
+    likely = [*after, *before] if asking else [*before, *after]
     return next(iter([*(one.speaker for one in likely), *others]), CAMERA)
 
 

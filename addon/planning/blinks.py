@@ -14,7 +14,7 @@ BLINK = Expression({"blink.L": 1.0, "blink.R": 1.0})
 CLOSING_S, SHUT_S, OPENING_S = 0.07, 0.045, (0.13, 0.19)
 """Lids shut faster than they open, and stay shut long enough for a frame to catch it."""
 
-PAUSE_CHANCE = 0.25
+PAUSE_CHANCE = 0.28
 SURE_DEGREES = 45.0
 """A shift's chance of a blink grows with its size, and is certain from here."""
 NEW_TARGET_DEGREES = 35.0
@@ -23,7 +23,7 @@ USUAL_RATE = 20.0
 SHORTEST_GAP_S = 0.6
 IRREGULARITY = 2.0
 """Shape of the gamma distribution of gaps; lower is less regular."""
-UNPROMPTED_GAP = 1.9
+UNPROMPTED_GAP = 1.25
 """Prompted blinks restart the wait, so it must be this much longer than the mean gap."""
 
 

@@ -20,7 +20,8 @@ Blend = Mapping[str, float]
 class Emotion(Record, frozen=True):
     """Every figure is for full strength."""
 
-    units: dict[str, Share]
+    units: dict[str, Annotated[float, Meta(ge=0, le=2)]]
+    """A unit that is given above 1 is at its utmost before the emotion is."""
     onset: Positive = 0.5
     release: Positive = 1.0
     settles: Share = 0.85

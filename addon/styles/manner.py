@@ -31,7 +31,7 @@ class GazeStyle(Record, frozen=True):
 class FaceStyle(Record, frozen=True):
     amount: Amount = 1.0
     """Scales brows, smiles and other passing signs."""
-    mood: dict[str, Share] = field(default_factory=lambda: {"joy": 0.12})
+    mood: dict[str, Share] = field(default_factory=lambda: {"joy": 0.1})
     """The face at rest, as strengths of emotions."""
     empathy: Share = 0.6
     """How strongly a listener answers the speaker's mood."""

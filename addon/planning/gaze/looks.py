@@ -17,6 +17,8 @@ LOOK_S = 0.4
 """From the saccade until the head has settled."""
 SHORTEST_LOOK_S = 0.38
 """Eyes that would leave again sooner than this do not go at all."""
+SHORTEST_VISIT_S = 0.7
+"""Nor does a head turn to someone for less than this."""
 LEAST_AVERSION = 8.0
 """Degrees. Anything less still reads as a look at the face."""
 
@@ -50,6 +52,9 @@ def plan_looks(turn: Turn, character: str, deeds: Sequence[Deed], style: GazeSty
         glances.append(Glance(turn, deed.name, deed.time, look_of(deed, style), deed.cause))
         hold = deed.hold(style)
         if hold is not None and (time := deed.time + hold) < following:
+            elsewhere = glances[-1].look.target != turn.partner(character, time)
+            if elsewhere and turn.next_speaker and time > turn.span[1] - SHORTEST_VISIT_S:
+                continue  # too late to turn back to someone who has all but finished
             look = Look(turn.partner(character, time), noise=turn.noise(character, deed.name, 1))
             glances.append(Glance(turn, f"{deed.name}.back", time, look, "the glance is over"))
     # A late first look, after a turn that is soon over, would undo the next turn's.
@@ -99,7 +104,8 @@ def _tidied(glances: Sequence[Glance]) -> list[Glance]:
     for glance in glances:
         if kept and _same(kept[-1].look, glance.look):
             continue
-        if kept and glance.time - kept[-1].time < SHORTEST_LOOK_S:
+        visit = len(kept) > 1 and kept[-2].look.target != kept[-1].look.target != glance.look.target
+        if kept and glance.time - kept[-1].time < (SHORTEST_VISIT_S if visit else SHORTEST_LOOK_S):
             kept.pop()
         if not (kept and _same(kept[-1].look, glance.look)):
             kept.append(glance)
