@@ -6,9 +6,11 @@ from .addon.tools.check import check
 from .addon.tools.demo import demo
 from .addon.tools.edit import edit, remove
 from .addon.tools.fit_gaze import fit_gaze
+from .addon.tools.library import library
 from .addon.tools.models import models
 from .addon.tools.render import render
 from .addon.tools.rig import rig
+from .addon.tools.study import study
 
 __all__ = [
     "InputError",
@@ -18,12 +20,14 @@ __all__ = [
     "demo",
     "edit",
     "fit_gaze",
+    "library",
     "models",
     "plan",
     "read",
     "remove",
     "render",
     "rig",
+    "study",
 ]
 
 

@@ -5,10 +5,40 @@ import sys
 from collections.abc import Sequence
 
 from ..model.errors import InputError
-from . import align, bake, check, demo, edit, fit_gaze, models, plan, read, remove, render, rig
+from . import (
+    align,
+    bake,
+    check,
+    demo,
+    edit,
+    fit_gaze,
+    library,
+    models,
+    plan,
+    read,
+    remove,
+    render,
+    rig,
+    study,
+)
 from .console import Console
 
-COMMANDS = (demo, read, align, plan, rig, bake, check, render, edit, remove, fit_gaze, models)
+COMMANDS = (
+    demo,
+    read,
+    align,
+    plan,
+    rig,
+    bake,
+    check,
+    render,
+    edit,
+    remove,
+    fit_gaze,
+    models,
+    library,
+    study,
+)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

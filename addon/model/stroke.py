@@ -81,10 +81,12 @@ class Gesture:
     beats: tuple[tuple[float, float], ...] = ()
     """Flicks of the wrist on later syllables: seconds after the apex, and size from 0 to 1."""
     stroke_id: str = field(init=False)
-    """Repeated here for the report."""
+    points: bool = field(init=False)
+    """These two repeat the stroke's, for the report."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stroke_id", self.stroke.id)
+        object.__setattr__(self, "points", self.stroke.points and self.target is not None)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from .looking import Viewer
 SECOND_HAND_LAG_S = (0.03, 0.085)
 SECOND_HAND_SIZE = 0.9
 """For a stroke that was drawn for one hand and is made with two."""
-LINGER_S = 1.6
+LINGER_S = 2.0
 """A hand that sits out a stroke stays up if it is needed again this soon."""
 IDLE_RETRACTION = 1.4
 """Share of its usual time in which a hand drops when the next gesture does not need it."""
@@ -34,6 +34,7 @@ class Move:
     gesture: Gesture
     poses: Floats
     lag: float
+    start: float
     end: float
     """When this arm is at rest again; infinite if the next move takes over from the hold."""
 
@@ -41,7 +42,7 @@ class Move:
 def arm_moves(schedule: Schedule, viewer: Viewer) -> dict[Side, list[Move]]:
     gestures = [(timed, _handed(timed, one, viewer)) for timed, one in schedule.having(Gesture)]
     gestures.sort(key=lambda pair: pair[0].sync["stroke"])
-    return {side: _moves([one for one in gestures if side in one[1].sides], side) for side in SIDES}
+    return {side: _moves(gestures, side) for side in SIDES}
 
 
 def target_point(target: str, viewer: Viewer, times: Floats) -> Floats:
@@ -81,8 +82,10 @@ def _handed(timed: Timed, gesture: Gesture, viewer: Viewer) -> Gesture:
     return gesture
 
 
-def _moves(own: list[tuple[Timed, Gesture]], side: Side) -> list[Move]:
-    moves = []
+def _moves(gestures: list[tuple[Timed, Gesture]], side: Side) -> list[Move]:
+    own = [one for one in gestures if side in one[1].sides]
+    handovers = {round(timed.sync["relax"], 4) for timed, _ in gestures}
+    moves: list[Move] = []
     for index, (timed, gesture) in enumerate(own):
         poses, lag = gesture.stroke.poses, 0.0
         if side != gesture.sides[0]:
@@ -92,7 +95,14 @@ def _moves(own: list[tuple[Timed, Gesture]], side: Side) -> list[Move]:
         if end - relax < 1e-6:
             needed = index + 1 < len(own) and own[index + 1][0].start <= relax + LINGER_S
             end = np.inf if needed else relax + IDLE_RETRACTION * travel_time(poses[-1], REST)
-        moves.append(Move(timed, gesture, poses, lag, float(end)))
+        start = timed.start
+        if round(start, 4) in handovers and not (moves and moves[-1].end > start):
+            # A hand that joins in comes from rest, at its own pace and not the other's.
+            ready = timed.sync["ready"]
+            start = max(
+                ready - float(travel_time(REST, poses[0])), moves[-1].timed.end if moves else 0
+            )
+        moves.append(Move(timed, gesture, poses, lag, start, float(end)))
     return moves
 
 

@@ -15,6 +15,7 @@ from ..model.stroke import (
     POSE_SIZE,
     REST,
     SHRUG,
+    SIDES,
     SPREAD,
     SWIVEL,
     WRIST,
@@ -42,6 +43,9 @@ HOLD_SAG, HOLD_SAG_S = 0.16, 1.1
 """A held hand sinks this share of the way to rest, on this time scale."""
 DRIFT, DRIFT_HZ = 0.012, (0.35, 0.8)
 """Arm lengths by which a held hand wanders."""
+SLACK = np.concatenate([[-0.06, 0.4, -0.68], REST[WRIST.stop :]])
+DIP = ([0.45, 1.2], [0.0, 0.6])
+"""By the seconds that a preparation takes, the share of the way to `SLACK` that it passes by."""
 ELBOW_FIRST = 0.1
 """A hand that rises or falls a whole arm length comes this much nearer to the shoulder half way."""
 TAKEOVER = 0.3
@@ -76,7 +80,9 @@ def render_lean(arms: dict[Side, Arm]) -> Bends:
     if not arms:
         return {}
     spine = np.sum([_lean(side, arm) for side, arm in arms.items()], axis=0)
-    return {"spine": spine, "neck": -spine * np.array([0.4, 0.7, 0.9])}
+    # An arm that hangs goes on hanging, and is not swung into the thigh.
+    hanging = {f"upper_arm.{side}": -spine * np.array([0.8, 1.0, 0.0]) for side in SIDES}
+    return {"spine": spine, "neck": -spine * np.array([0.4, 0.7, 0.9]), **hanging}
 
 
 def _lean(side: Side, arm: Arm) -> Floats:
@@ -127,11 +133,22 @@ def _arm(moves: list[Move], rests: Floats, viewer: Viewer, side: Side, times: Fl
     for index, move in enumerate(moves):
         until = move.end + move.lag if np.isfinite(move.end) else _arrival(moves[index + 1])
         covered = max(covered, until + 1e-6)
-        during = window(times, move.timed.start, covered)
+        during = window(times, move.start, covered)
         own = _alone(move, rests[during], viewer, side, times[during] - move.lag)
-        share = ramp(times[during], move.timed.start + move.lag, _arrival(move))
+        share = ramp(times[during], move.start + move.lag, _arrival(move))
         rows[during] = _blend(rows[during], own, share)
+        rows[during, :POSE_SIZE] += _dip(rows[during], move, times[during])
     return _with_beats(rows, moves, times)
+
+
+def _dip(rows: Floats, move: Move, times: Floats) -> Floats:
+    """With time to spare, a raised hand slackens before it winds up; a level glide looks afloat."""
+    start, end = move.start + move.lag, move.timed.sync["ready"] + move.lag
+    depth = float(np.interp(end - start, *DIP))
+    share = np.clip((times - start) / max(end - start, 1e-9), 0, 1)
+    raised = 1 - rows[0, HOME] if len(rows) else 0.0
+    sunk = raised * depth * np.sin(np.pi * share**1.3) ** 2
+    return np.asarray(sunk[:, None] * (SLACK - rows[:, :POSE_SIZE]))
 
 
 def _with_beats(rows: Floats, moves: list[Move], times: Floats) -> Floats:

@@ -8,7 +8,7 @@ from ..model.rotations import FORWARD, RIGHT, UP, unit
 from ..model.stroke import CURLS, PALM, POSE_SIZE, REST, WRIST
 
 TWIST, FLEXION, BEND = range(PALM.start, PALM.stop)
-BEAT_TRAVEL, BEAT_TURN = 0.075, np.radians(11)
+BEAT_TRAVEL, BEAT_TURN = 0.095, np.radians(11)
 """Each way, for a beat of size 1: arm lengths, and radians at the wrist."""
 BEAT_S = 0.11
 """From the top of a beat to its fastest moment, and from there to the bottom."""

@@ -14,11 +14,11 @@ from .hand_model import digits, placed
 from .kinematics import Puppet
 from .limb import Limb, Socket, solve
 
-PASSES = 3
+PASSES = 4
 """Moving a wrist turns its hand, so each pass leaves a little for the next."""
 EASE_S = 0.08
 """A hand starts to give way this long before it would touch."""
-FINGER, KNUCKLE, WRIST_RADIUS = 0.05, 0.075, 0.13
+FINGER, THUMB, KNUCKLE, PALM_RADIUS, WRIST_RADIUS = 0.05, 0.08, 0.08, 0.1, 0.13
 """Radii in hand lengths."""
 FOREARM_SHARES, FOREARM_RADIUS = np.array([0.45, 0.75]), 0.05
 HEAD_MARGIN = 0.05
@@ -69,7 +69,10 @@ def _spheres(arm: Posed) -> tuple[Floats, Floats, Floats]:
         reached.elbow[:, None] + FOREARM_SHARES[:, None] * (reached.wrist - reached.elbow)[:, None]
     )
     points = [placed(arm.limb, reached, np.hstack(hand)), forearm, reached.elbow[:, None]]
-    sizes = np.repeat([WRIST_RADIUS, KNUCKLE, 0.1, FINGER], [1, 3, 2, 10]) * arm.limb.hand
+    sizes = (
+        np.repeat([WRIST_RADIUS, KNUCKLE, PALM_RADIUS, THUMB, FINGER], [1, 3, 2, 2, 8])
+        * arm.limb.hand
+    )
     world = arm.socket.to_world(np.hstack(points))
     return world[:, :-1], np.append(sizes, [FOREARM_RADIUS] * 2) * arm.socket.metres, world[:, -1:]
 
@@ -138,10 +141,10 @@ def _parting(first: tuple[Floats, Floats], second: tuple[Floats, Floats]) -> Flo
     )
     rows, push = np.flatnonzero(overlap.all(axis=1)), np.zeros((len(ours), 3))
     gaps = ours[rows, :, None] - theirs[rows, None]
-    depths = 1.15 * touching - length(gaps)[..., 0]
+    depths = touching - length(gaps)[..., 0]
     nearness = np.maximum(depths + 2 * touching, 0.0)[..., None]
     way = unit((nearness * gaps).sum(axis=(1, 2)))
-    push[rows] = 1.3 * way * depths.max(axis=(1, 2), initial=0.0)[:, None]
+    push[rows] = way * depths.max(axis=(1, 2), initial=0.0)[:, None]
     return push
 
 

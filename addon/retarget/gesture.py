@@ -4,7 +4,7 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.motion import Motion
-from ..model.rotations import scaled
+from ..model.rotations import multiply, scaled
 from ..model.stroke import PALM, REST, SIDES, Arm, Side
 from .arms import arm_turns, poses_of, shoulder_turns
 from .bends import bend
@@ -25,7 +25,8 @@ def gesture_turns(puppet: Puppet, motion: Motion) -> dict[str, Floats]:
     if not arms:
         return turns
     any_arm = next(iter(arms.values()))
-    beneath = {side: poses_of(puppet, side) for side in SIDES if has_arm(puppet, side)}
+    hanging = puppet.turned(turns)
+    beneath = {side: poses_of(hanging, side) for side in SIDES if has_arm(puppet, side)}
     for side, arm in arms.items():
         turns |= _weighted(shoulder_turns(puppet, side, arm.poses), arm)
     puppet = puppet.turned(turns)
@@ -36,7 +37,8 @@ def gesture_turns(puppet: Puppet, motion: Motion) -> dict[str, Floats]:
     posed = cleared(puppet, posed, any_arm.frame_s, MARGIN)
     for side, arm in arms.items():
         final = posed[side] if arm.aim is None else pointed(posed[side], arm.aim)
-        turns |= _weighted(arm_turns(puppet, final), arm)
+        for role, turn in _weighted(arm_turns(puppet, final), arm).items():
+            turns[role] = multiply(turns[role], turn) if role in turns else turn
     return turns
 
 

@@ -10,7 +10,7 @@ from .limb import Limb, Reached
 
 KNUCKLES = np.array([[0, 0.53, 0.15], [0, 0.54, 0.04], [0, 0.51, -0.07], [0, 0.46, -0.17]])
 PHALANGES = np.outer([0.95, 1.0, 0.95, 0.8], [0.21, 0.135, 0.115])
-THUMB_ROOT, THUMB_JOINTS = np.array([-0.04, 0.12, 0.1]), np.array([0.0, 0.22, 0.4, 0.55])
+THUMB_ROOT, THUMB_JOINTS = np.array([-0.09, 0.12, 0.09]), np.array([0.0, 0.22, 0.4, 0.55])
 """All in hand lengths: out of the back of the hand, along it, and to the thumb's side."""
 
 

@@ -26,10 +26,12 @@ FIST_BENDS = np.radians([78, 98, 62])
 FANS = dict(zip(FINGERS[1:], np.radians([11, 1, -8, -19]), strict=True))
 """Toward the thumb, at full spread."""
 
-THUMB_CURLS = np.array([0.0, 0.4, 1.0])
-THUMB_AIMS = np.array([[0.12, 0.62, 0.78], [0.42, 0.8, 0.42], [0.68, 0.72, 0.16]])
+THUMB_CURLS = np.array([0.0, 0.4, 0.7, 1.0])
+THUMB_AIMS = np.array(
+    [[0.1, 0.58, 0.8], [0.28, 0.86, 0.43], [0.52, 0.83, 0.2], [0.48, 0.87, -0.04]]
+)
 """At each of those curls: out of the palm, along the hand, and to the thumb's side."""
-THUMB_BENDS = np.radians([30, 45])
+THUMB_BENDS = np.radians([28, 48])
 
 
 def hand_axes(skeleton: Skeleton, side: Side, hinge: Floats) -> Floats:

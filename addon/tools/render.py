@@ -25,7 +25,7 @@ def render(
 ) -> None:
     """Write an .mp4 with sound, or a .png contact sheet. A scene with no camera is framed."""
     check_output(Path(output), [".mp4", ".png"])
-    pixels, span = _size(size), None if frames is None else frame_range(frames)
+    pixels, span = picture_size(size), None if frames is None else frame_range(frames)
     shown = opened(scene)
     from ..blender.render import render as render_scene
     from ..blender.skeletons import map_bones
@@ -63,7 +63,7 @@ def turns_of(scene: "Scene") -> list["Turn"]:
     ]
 
 
-def _size(size: str | tuple[int, int]) -> tuple[int, int]:
+def picture_size(size: str | tuple[int, int]) -> tuple[int, int]:
     if not isinstance(size, str):
         return size
     if (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", size.strip())) is None:

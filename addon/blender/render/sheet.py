@@ -23,7 +23,7 @@ def sheet_frames(first: int, last: int) -> list[int]:
 
 def write_sheet(stills: Mapping[int, Path], path: Path) -> None:
     """Write the frames in reading order as a PNG."""
-    tiles = [_labelled(_read(file), frame) for frame, file in stills.items()]
+    tiles = [labelled(_read(file), frame) for frame, file in stills.items()]
     rows = math.ceil(math.sqrt(len(tiles)))
     columns = math.ceil(len(tiles) / rows)
     tiles += [np.zeros_like(tiles[0])] * (rows * columns - len(tiles))
@@ -50,7 +50,7 @@ def _read(path: Path) -> Floats:
         bpy.data.images.remove(image)
 
 
-def _labelled(tile: Floats, frame: int) -> Floats:
+def labelled(tile: Floats, frame: int) -> Floats:
     glyphs = [
         [[int(row) >> shift & 1 for shift in (2, 1, 0, 3)] for row in DIGITS[int(digit)]]
         for digit in str(frame)

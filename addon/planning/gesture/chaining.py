@@ -10,7 +10,9 @@ from ...styles.gesture import GestureStyle
 from ..turn import Cue, Turn
 from .choosing import LONGEST_HOLD_S, Placed
 
-LAST_HOLD_S = 0.2
+LAST_HOLD_S = (0.2, 1.6)
+SLOWEST_S = 1.25
+"""No preparation takes longer; the rest of the gap is a hold."""
 RETRACTION = 1.35
 """Hands sink more slowly than they rise."""
 AIMED = 1.3
@@ -28,7 +30,7 @@ def chain(turn: Turn, placed: Sequence[Placed], rest: Floats, style: GestureStyl
         preparation = slowness * float(travel_time(came_from, stroke.poses[0]))
         if before:
             gap = this.start - before.end - before.hold
-            preparation = min(max(preparation, style.flow * gap), gap)
+            preparation = min(max(preparation, min(style.flow * gap, SLOWEST_S)), gap)
         hold = after.start - this.end if after else _last_hold(turn, this, placed)
         retraction = slowness * RETRACTION * float(travel_time(stroke.poses[-1], rest))
         phases = [
@@ -43,8 +45,10 @@ def chain(turn: Turn, placed: Sequence[Placed], rest: Floats, style: GestureStyl
         if after:
             ties["relax"] = SyncRef(f"{turn.id}:{after.name}", "start")
         gesture = replace(this.gesture, beats=_beats(turn, this, this.end + hold, style))
-        named = this.name, "gesture", stroke.form.upper(), this.cause
-        cues.append(turn.cue(turn.speaker, *named, gesture, phases, **ties))
+        who, lexeme = turn.speaker, stroke.form.upper()
+        cues.append(
+            turn.cue(who, this.name, "gesture", lexeme, this.cause, gesture, phases, **ties)
+        )
     return cues
 
 
@@ -57,9 +61,9 @@ def _last_hold(turn: Turn, this: Placed, placed: Sequence[Placed]) -> float:
     utterance = turn.utterance
     ends = (turn.scene_time(utterance.words[one.last_word].end) for one in utterance.phrases)
     left = [end - this.end - 0.25 for end in ends if end > this.apex]
-    longest = LONGEST_HOLD_S if this is placed[-1] else LONGEST_HOLD_S / 3
+    longest = LAST_HOLD_S[1] / (1 if this is placed[-1] else 2)
     held = max((one for one in left if one < longest), default=0.0)
-    return max(held if this.gesture.word is not None else 0.0, this.hold, LAST_HOLD_S)
+    return max(held if this.gesture.word is not None else 0.0, this.hold, LAST_HOLD_S[0])
 
 
 def _beats(

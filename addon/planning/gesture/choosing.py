@@ -13,7 +13,7 @@ from .matching import rank_sums, ranks, similar_in_duration
 from .slots import Slot
 
 REPEAT_AFTER_S = 21.0
-LONGEST_HOLD_S = 1.7
+LONGEST_HOLD_S = 2.5
 """Speakers hold between close strokes; dropping to rest each time looks mechanical."""
 HURRY = 0.6
 """The least share of its usual time in which a hand gets to a stroke."""
@@ -93,10 +93,12 @@ def choose(
         costs = _costs(slot, library, rows, around, style)
     else:
         costs = rng.random(len(rows))
-    used = {one.stroke.id for one in around.recent if slot.apex - one.end < REPEAT_AFTER_S}
+    # A small library must repeat itself sooner than leave the hands still.
+    lately = around.recent[-max(len(library.strokes) // 3, 1) :] if len(library.strokes) > 1 else []
+    used = {one.stroke.id for one in lately if slot.apex - one.end < REPEAT_AFTER_S}
     for _ in rows:
         best = int(costs.argmin())
-        stroke, costs[best] = library.strokes[rows[best]], np.inf
+        stroke, costs[best] = library.strokes[int(rows[best])], np.inf
         needed = HURRY * travel_time(around.pose, stroke.poses[0])
         if stroke.id not in used and starts[best] - around.free_from >= needed:
             return replace(stroke, duration=float(durations[best]))

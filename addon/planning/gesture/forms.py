@@ -14,7 +14,7 @@ from ...model.stroke import CURLS, PALM, SAMPLES, SHRUG, SPREAD, SWIVEL, WRIST, 
 from ...presets import Record
 from ...styles.numbers import Positive, Share
 
-SIZES = (0.5, 1.65)
+SIZES = (0.5, 1.85)
 PLACE_SPREAD = np.array([0.06, 0.035, 0.065])
 """Standard deviation of where a stroke is made, in arm lengths."""
 KEY_SPREAD = 0.014
@@ -81,7 +81,7 @@ def grow(form: Form, forms: Forms) -> list[Stroke]:
     """The same strokes on every machine."""
     rng, count = stream("form", form.name), form.count
     effort = rng.random(count)
-    sizes = 1 + form.freedom * (SIZES[0] + (SIZES[1] - SIZES[0]) * effort - 1)
+    sizes: Floats = 1 + form.freedom * (SIZES[0] + (SIZES[1] - SIZES[0]) * effort - 1)
     # Larger strokes take longer, though not in proportion.
     slowness = (0.35 * effort + 0.65 * rng.permutation(count) / count - 0.1).clip(0, 0.8) / 0.8
     durations = form.seconds[0] + (form.seconds[1] - form.seconds[0]) * slowness
@@ -126,8 +126,8 @@ def _variants(
     path += rng.normal(0, KEY_SPREAD * max(freedom, 0.4), path.shape) * sizes[:, None]
     tilt = from_vector(FORWARD * rng.normal(0, TILT * freedom, (count, 1)))
     keys[..., WRIST] = middle[..., WRIST] + rotate(tilt, path) + places
-    # Growing outward, not inward, keeps the two hands of a large stroke apart.
-    keys[..., 0] += np.maximum(drawn[..., 0].min() - 0.02 - keys[..., 0].min(axis=0), 0.0)
+    # A large stroke grows outward and forward, not into the other hand or the chest.
+    keys[..., :2] += np.maximum(drawn[..., :2].min(axis=0) - 0.02 - keys[..., :2].min(axis=0), 0.0)
     keys[..., PALM] += (sizes[:, None] - 1) / 4 * (keys - middle)[..., PALM]
     keys[..., PALM] += rng.normal(0, np.radians([8, 4, 3]) * freedom, (count, 3))
     keys[..., SWIVEL] += np.radians(rng.uniform(-9, 12, count)) * freedom

@@ -13,7 +13,7 @@ many levels ranks them without a sort."""
 def similar_in_duration(durations: Floats, slot_s: float, room_s: float) -> Flags:
     """The strokes about as long as the slot that end before the next slot starts."""
     near = np.abs(durations - slot_s) <= DURATION_LEEWAY * slot_s + 1e-9
-    return near & (durations <= room_s)
+    return np.asarray(near & (durations <= room_s))
 
 
 def ranks(distances: Floats) -> Ints:

@@ -24,6 +24,8 @@ BUSY: dict[str, frozenset[Side]] = {
     "right": frozenset({"R"}),
     "both": frozenset({"L", "R"}),
 }
+READABLE_HOLD_S = 0.15
+"""A shape that means something stays this long after its stroke."""
 NEXT_APPROACH_S = 0.55
 """What a stroke leaves the next one, before that one's apex."""
 
@@ -128,7 +130,7 @@ def _match(
             sides = free if stroke.second is not None else free[:1]
             gesture = Gesture(stroke, sides, meaning.target, len(free) > 1, meaning.kind, slot.word)
             cause = f"{meaning.kind} gesture for '{text}'"
-            return Placed(name, cause, gesture, slot.apex, 0.1 if stroke.points else 0.0)
+            return Placed(name, cause, gesture, slot.apex, READABLE_HOLD_S)
     library = repertoire.chosen
     pool = library.plain if library.plain.any() else ~library.plain
     if stroke := choose(slot, library, pool, around, style, rng):

@@ -1,0 +1,147 @@
+"""Plays motion files and actions through, on any skeleton, and leaves the scene as it was."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Action, Object, Scene
+
+from ..formats.text_files import check_file
+from ..model.errors import InputError, Place
+from ..model.project import Part
+from ..model.stroke import SIDES
+from ..retarget.kinematics import Puppet
+from ..retarget.limb import has_arm
+from . import session
+from .actions import curves_in
+from .bodies import skeleton_of
+from .sampling import meshes_hidden
+from .skeletons import pose_of, snapshot
+
+USEFUL_RATE = 40
+"""Samples a second. Faster takes skip frames."""
+FEWEST_FRAMES = 8
+
+
+@dataclass(frozen=True)
+class Take:
+    name: str
+    puppet: Puppet
+    frame_s: float
+
+
+def takes_in_file(path: Path) -> list[Take]:
+    """One for each action that moves an armature with arms."""
+    check_file(path)
+    place, scene = Place(str(path)), session.current_scene()
+    with _borrowed(scene):
+        known = {*bpy.data.objects, *bpy.data.actions}
+        try:
+            _import(scene, str(path.absolute()), path.suffix.lower())
+        except (RuntimeError, OSError) as error:
+            cause = f"cannot be imported ({session.reason_of(RuntimeError(error))})"
+            raise InputError(place, cause, "Check that Blender's File > Import opens it") from None
+        rigs = [one for one in bpy.data.objects if one not in known and one.type == "ARMATURE"]
+        actions = [one for one in bpy.data.actions if one not in known]
+        names = [path.stem if len(actions) == 1 else f"{path.stem} {one.name}" for one in actions]
+        found = [_take(scene, rigs, one, name) for one, name in zip(actions, names, strict=True)]
+    if not any(found):
+        raise InputError(place, "has no animated skeleton with arms", "Give a take of a whole body")
+    return [take for take in found if take]
+
+
+def takes_of_actions(names: Sequence[str]) -> list[Take]:
+    """Actions of the open file, each on the armature that has most of its bones."""
+    scene, takes = session.current_scene(), []
+    for name in names:
+        if name not in bpy.data.actions:
+            raise InputError(Place(f"action {name}"), "is not in the open file", "Check its name")
+        with _borrowed(scene):
+            rigs = [one for one in scene.objects if one.type == "ARMATURE"]
+            take = _take(scene, rigs, bpy.data.actions[name], name)
+        if take is None:
+            remedy = "Choose one that animates an armature with arms in this scene"
+            raise InputError(Place(f"action {name}"), "moves no arms", remedy)
+        takes.append(take)
+    return takes
+
+
+@contextmanager
+def _borrowed(scene: Scene) -> Iterator[None]:
+    """Whatever is added is removed, and what importers change is put back."""
+    layer = bpy.context.view_layer
+    assert layer is not None
+    with ExitStack() as undo:
+        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        kept = [(scene, "frame_start"), (scene, "frame_end"), (layer.objects, "active")]
+        for owner, name in [*kept, (scene.render, "fps"), (scene.render, "fps_base")]:
+            undo.callback(setattr, owner, name, getattr(owner, name))
+        for one in layer.objects.selected:
+            undo.callback(one.select_set, True)
+        undo.callback(session.remove_all_but, session.all_datablocks())
+        yield
+
+
+def _import(scene: Scene, path: str, suffix: str) -> None:
+    if suffix == ".bvh":
+        bpy.ops.import_anim.bvh(filepath=path, update_scene_fps=True)
+    elif suffix == ".fbx":
+        bpy.ops.import_scene.fbx(filepath=path)
+    elif suffix != ".blend":
+        bpy.ops.import_scene.gltf(filepath=path)
+    else:
+        libraries: Any = bpy.data.libraries
+        with libraries.load(path, link=False) as (source, wanted):
+            wanted.scenes, wanted.objects = source.scenes[:1], source.objects
+            wanted.actions = source.actions
+        for theirs in wanted.scenes:
+            session.set_frame_rate(scene, session.frame_rate(theirs))
+            bpy.data.scenes.remove(theirs)
+
+
+def _take(scene: Scene, rigs: Sequence[Object], action: Action, name: str) -> Take | None:
+    def moved(rig: Object) -> tuple[int, bool]:
+        bones = {bone.path_from_id() for bone in rig.pose.bones} if rig.pose else set()
+        paths = {curve.data_path.rpartition(".")[0] for curve in curves_in(action)}
+        return len(bones & paths), bool(rig.animation_data and rig.animation_data.action == action)
+
+    for rig in rigs:
+        if rig.pose is None:  # an appended armature has no pose until it is evaluated
+            scene.collection.objects.link(rig)
+            scene.frame_set(scene.frame_current)
+    rig = max(rigs, key=moved, default=None)
+    rate = float(session.frame_rate(scene))
+    first, last = (round(frame) for frame in action.frame_range[:])
+    frames = range(first, last + 1, max(round(rate / USEFUL_RATE), 1))
+    if rig is None or not moved(rig)[0] or len(frames) < FEWEST_FRAMES:
+        return None
+    skeleton = skeleton_of(_player(scene, rig, action), Part(), measured=False)
+    if skeleton is None:
+        return None
+    shots = []
+    with meshes_hidden(scene):
+        for frame in frames:
+            scene.frame_set(frame)
+            shots.append(snapshot(skeleton))
+    puppet = Puppet(skeleton, pose_of(skeleton, shots))
+    return (
+        Take(name, puppet, frames.step / rate) if any(has_arm(puppet, s) for s in SIDES) else None
+    )
+
+
+def _player(scene: Scene, rig: Object, action: Action) -> Object:
+    """A copy of the rig that plays this action alone."""
+    player = rig.copy()
+    player.hide_viewport = False
+    scene.collection.objects.link(player)
+    animation = player.animation_data_create()
+    assert animation is not None
+    animation.use_tweak_mode = animation.use_nla = False
+    animation.action = action
+    slots = list(animation.action_suitable_slots)
+    animation.action_slot = max(slots, key=lambda one: len([*curves_in(action, one)]), default=None)
+    scene.frame_set(scene.frame_current)
+    return player

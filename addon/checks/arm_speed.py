@@ -1,0 +1,36 @@
+"""How fast the wrists move in the chest's frame, measured as on the recorded speaker."""
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..model.easing import spline
+from ..model.stroke import Side
+from ..retarget.kinematics import Puppet
+from ..retarget.limb import limb_of
+
+RATE = 120
+SMOOTHING_S = 0.033
+FASTEST_BIN = 4.0
+"""Arm lengths a second."""
+LIVELY_SPEAKER = np.array([4, 9, 12, 13, 12, 9, 8, 7, 6, 4, 4, 3, 2, 2, 1, 1, 1, 0, 0, 1])
+"""Per cent of the time in each twentieth of that range, in take 2_scott_0_1_1 of BEAT2."""
+
+
+def wrist_speed(puppet: Puppet, side: Side, times: Floats) -> Floats:
+    """Arm lengths a second, `RATE` times a second."""
+    socket, positions = limb_of(puppet, side)[1], puppet.pose.positions
+    path = socket.direction(positions[f"hand.{side}"] - positions[puppet.skeleton.chest])
+    fine = spline(np.arange(0, times[-1], 1 / RATE), times, path / socket.metres)
+    reach = round(4 * SMOOTHING_S * RATE)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / (SMOOTHING_S * RATE)) ** 2)
+    padded = np.pad(fine, ((reach, reach), (0, 0)), mode="edge")
+    smooth = np.array([np.convolve(axis, kernel / kernel.sum(), "valid") for axis in padded.T])
+    return np.asarray(np.linalg.norm(np.gradient(smooth, axis=1), axis=0) * RATE)
+
+
+def hellinger(speeds: Floats) -> float:
+    """From the lively speaker's histogram: 0 for the same, 1 for nothing in common."""
+    bins = len(LIVELY_SPEAKER)
+    counts = np.histogram(np.minimum(speeds, FASTEST_BIN), bins, (0, FASTEST_BIN))[0]
+    overlap = np.sqrt(counts / counts.sum() * LIVELY_SPEAKER / LIVELY_SPEAKER.sum()).sum()
+    return float(np.sqrt(max(1 - overlap, 0.0)))
