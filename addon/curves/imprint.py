@@ -1,5 +1,6 @@
 """A compact record of a layer's keys as Byplay left them, by which hand edits are found."""
 
+import base64
 import json
 import zlib
 from collections.abc import Mapping
@@ -64,11 +65,12 @@ def to_bytes(record: Imprint) -> bytes:
         "edits": {path: frames.tolist() for path, frames in record.edits.items()},
     }
     body = np.concatenate([_NONE, *record.marks.values()]).astype("<f4")
-    return zlib.compress(json.dumps(header).encode() + b"\n" + body.tobytes(), 1)
+    # A saved .blend cuts a bytes property short at its first zero.
+    return base64.b64encode(zlib.compress(json.dumps(header).encode() + b"\n" + body.tobytes(), 1))
 
 
 def from_bytes(data: bytes) -> Imprint:
-    text, _, body = zlib.decompress(data).partition(b"\n")
+    text, _, body = zlib.decompress(base64.b64decode(data)).partition(b"\n")
     header = json.loads(text)
     rows = np.frombuffer(body, "<f4").reshape(-1, 3).astype(np.float64)
     parts = np.split(rows, np.cumsum(list(header["rows"].values()), dtype=int))
