@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from .casting import CastOption, cast_entries, is_file, players
-from .exports import ALIGN_SUFFIXES, write_alignment, write_json
+from .exports import ALIGN_SUFFIXES, PLAN_SUFFIXES, Output, write_json, write_output
 from .formats.text_files import check_file
 from .hearing import hear, read_input
 from .model.clock import Clock
+from .model.dialogue import Dialogue
 from .model.progress import Progress, quiet
 from .model.project import Part, Project, Settings
 from .model.transcript import Spoken
@@ -25,9 +26,11 @@ if TYPE_CHECKING:
 DEFAULT_RATE = Fraction(24)
 
 
-def read(input: PathLike, *, text: PathLike | None = None) -> Report:
+def read(
+    input: PathLike, *, text: PathLike | None = None, fps: str | float | None = None
+) -> Report:
     """What was understood of a script, with no work on sound and no Blender."""
-    dialogue = read_input(Path(input), _path(text))
+    dialogue = _read(input, text, fps)
     return make_report(dialogue.lines, dialogue.warnings)
 
 
@@ -36,19 +39,26 @@ def align(
     *,
     text: PathLike | None = None,
     output: PathLike | None = None,
+    format: str | None = None,
+    speaker: str | None = None,
     fps: str | float | None = None,
     progress: Progress = quiet,
     **options: Unpack[SpeechKeywords],
 ) -> Report:
-    """Time a recording's words and phones. `output` may be .json, .TextGrid, .tsv, .dat or .rttm."""
+    """Time a recording's words and phones.
+
+    `output` may be .json, .TextGrid, .srt, .rttm, Moho's .dat, or Rhubarb's .tsv, .xml or (with
+    `format="rhubarb"`) .json. With a `speaker`, it holds that one's lines alone.
+    """
+    target = None if output is None else Output(Path(output), format, speaker)
     _check_output(output, ALIGN_SUFFIXES, [input, text, options.get("turns")])
     rate = DEFAULT_RATE if fps is None else frame_rate(fps)
-    dialogue = read_input(Path(input), _path(text), recording=True)
+    dialogue = _read(input, text, fps, recording=True)
     transcript = hear(Project(dialogue, settings=updated(Settings(), options)), progress)
     lines = [Spoken(utterance, 0.0) for utterance in transcript.utterances]
     result = make_report(lines, [*dialogue.warnings, *transcript.warnings])
-    if output is not None:
-        write_alignment(Path(output), lines, result, rate)
+    if target is not None:
+        write_output(target, lines, result, rate)
     return result
 
 
@@ -59,29 +69,37 @@ def plan(
     scene: PathLike | None = None,
     text: PathLike | None = None,
     output: PathLike | None = None,
+    format: str | None = None,
+    speaker: str | None = None,
     fps: str | float | None = None,
     progress: Progress = quiet,
     **options: Unpack[SettingKeywords],
 ) -> Report:
-    """The report that `bake` would give, with nothing baked. It needs no cast."""
-    _check_output(output, [".json"], [input, text, scene])
+    """The report that `bake` would give, with nothing baked. It needs no cast.
+
+    `output` may be .bml, or anything but .rttm that `align` writes.
+    """
+    target = None if output is None else Output(Path(output), format, speaker)
+    _check_output(output, PLAN_SUFFIXES, [input, text, scene])
     if cast or scene:
         job = _job(input, cast, scene, text, fps, progress, options, complete=not scene)
         from .jobs import plan_job
 
-        result = plan_job(job)
+        performance, rate = plan_job(job)
     else:
         from .pipeline import direct
 
         settings = updated(Settings(), options)
-        project = Project(read_input(Path(input), _path(text)), settings=settings)
+        project = Project(_read(input, text, fps), settings=settings)
         transcript = hear(project, progress)
         names = [utterance.line.speaker or "SPEAKER" for utterance in transcript.utterances]
         project = replace(project, cast=dict.fromkeys(names, Part()))
-        clock = Clock(DEFAULT_RATE if fps is None else frame_rate(fps), 1)
-        result = direct(project, transcript, clock).report()
-    if output is not None:
-        write_json(Path(output), result)
+        rate = DEFAULT_RATE if fps is None else frame_rate(fps)
+        performance = direct(project, transcript, Clock(rate, 1))
+    result = performance.report()
+    if target is not None:
+        lines = [turn.spoken for turn in performance.turns]
+        write_output(target, lines, result, rate, performance.schedule)
     return result
 
 
@@ -135,7 +153,7 @@ def _job(
     complete: bool,
 ) -> "Job":
     """Checks what it can before Blender loads. `complete`: no scene will add to the cast."""
-    dialogue = None if input is None else read_input(Path(input), _path(text))
+    dialogue = None if input is None else _read(input, text, fps)
     entries = cast_entries(cast, dialogue.speakers if dialogue else ())
     files = [who for who in entries.values() if is_file(who)]
     if dialogue and complete and files and len(files) == len(entries):
@@ -147,6 +165,13 @@ def _job(
     from .jobs import Job
 
     return Job(dialogue, entries, _path(scene), rate, options, progress)
+
+
+def _read(
+    input: PathLike, text: PathLike | None, fps: str | float | None, recording: bool = False
+) -> Dialogue:
+    rate = None if fps is None else float(frame_rate(fps))
+    return read_input(Path(input), _path(text), recording, rate)
 
 
 def _check_output(

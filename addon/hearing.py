@@ -19,15 +19,17 @@ from .speech.transcribe import transcribe
 SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".aif", ".aiff")
 
 
-def read_input(path: Path, text: Path | None, recording: bool = False) -> Dialogue:
-    """`recording` says that nothing else will do."""
+def read_input(
+    path: Path, text: Path | None, recording: bool = False, fps: float | None = None
+) -> Dialogue:
+    """`recording` says that nothing else will do. `fps` is for a file that only counts frames."""
     check_file(path)
     if is_audio(path):
-        return read_recording(path, text)
+        return read_recording(path, text, fps)
     if recording or path.suffix.lower() in SOUND_SUFFIXES:
         remedy = "Check that it plays, or save it again as WAV, FLAC, OGG or MP3"
         raise InputError(Place(str(path)), "holds no sound that can be read", remedy)
-    dialogue = read_dialogue(path)
+    dialogue = read_dialogue(path, fps)
     if text is not None:
         remedy = "Leave out the text, or give the recording as the input"
         raise InputError(Place(str(path)), "is a script, and so has its own words", remedy)

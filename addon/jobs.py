@@ -22,6 +22,8 @@ from .model.project import Project
 from .options import Extent, updated
 from .pipeline import Performance, direct
 from .report import Report
+from .model.edits import LineEdits
+from .revising.changes import with_line_edits
 from .revising.line_ids import with_dialogue
 from .revising.spans import kept_starts
 from .staging import prop_names, with_cast, with_speakers
@@ -39,13 +41,16 @@ class Job:
     extent: Extent = field(default_factory=Extent)
     strips: bool = False
     """Take the recordings from the sequencer."""
+    new_takes: tuple[str, ...] = ()
+    """Lines that are to be performed another way."""
 
 
-def plan_job(job: Job) -> Report:
+def plan_job(job: Job) -> tuple[Performance, Fraction]:
     scene = session.open_file(job.scene) if job.scene else session.current_scene()
     with provisionally(scene, job, keep=False):
         project = prepare(scene, job, load_project(scene) if job.scene else None)
-        return _direct(scene, project, job, own_scene=job.scene is not None)[1].report()
+        performance = _direct(scene, project, job, own_scene=job.scene is not None)[1]
+        return performance, clock_of(scene, project).rate
 
 
 def bake_job(job: Job, output: Path | None) -> Report:
@@ -79,6 +84,9 @@ def gather(scene: Scene, job: Job, stored: Project | None) -> Project:
         dialogue = dialogue_of_strips(scene, clock, dialogue)
     if dialogue is not None:
         project = with_dialogue(project, dialogue)
+    for line in job.new_takes:
+        take = project.edits.get(line, LineEdits()).take + 1
+        project = with_line_edits(project, line, take=take)
     project = with_cast(scene, project, job.cast, job.progress)
     project = with_speakers(scene, project, project.dialogue.speakers if project.dialogue else ())
     return replace(project, edits=strip_edits(scene, clock, project.edits))

@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from .model.details import Detail
-from .model.dialogue import Line
+from .model.dialogue import Line, Mark
 from .model.schedule import Schedule, Timed
 from .model.transcript import Spoken
 
@@ -36,17 +36,27 @@ def as_json(report: Report) -> str:
 
 
 def _written(line: Line) -> Report:
+    stated = {"addressee": line.addressee, "mood": line.mood, "language": line.language}
+    stated["audio"] = line.sound_file and str(line.sound_file.absolute())
     return {
         "id": line.id,
         "speaker": line.speaker,
         "text": line.text,
         "start": line.start,
         "end": line.end,
-        "audio_start": line.audio_start,
+        "audio_start": line.sound_start if line.audio_start is None else line.audio_start,
         "directions": [direction.text for direction in line.directions],
-        "words": [],
-        "phones": [],
+        "words": _marks(line.words, "text"),
+        "phones": [
+            one | {"phone": one["phone"].replace("ˈ", "")} for one in _marks(line.phones, "phone")
+        ],
+        **({"chart": line.chart, "shapes": _marks(line.shapes, "shape")} if line.shapes else {}),
+        **{key: value for key, value in stated.items() if value is not None},
     }
+
+
+def _marks(marks: Iterable[Mark], key: str) -> list[Report]:
+    return [{key: one.label.strip(), "start": one.start, "end": one.end} for one in marks]
 
 
 def _heard(spoken: Spoken) -> Report:
@@ -63,6 +73,7 @@ def _heard(spoken: Spoken) -> Report:
         **span(utterance.start, utterance.end),
         "audio_start": _time(spoken.audio_start),
         "synthetic": utterance.synthetic,
+        **({} if utterance.synthetic else {"audio": str(utterance.audio.absolute())}),
         "doubt": utterance.doubt,
         "words": [{"text": word.text, **span(word.start, word.end)} for word in utterance.words],
         "accents": [
@@ -82,7 +93,7 @@ def _behavior(timed: Timed) -> Report:
     behavior = timed.behavior
     return {
         "id": behavior.id,
-        "line": behavior.id.partition(":")[0],
+        "line": behavior.id.rpartition(":")[0],
         "character": behavior.character,
         "kind": behavior.kind,
         "lexeme": behavior.lexeme,

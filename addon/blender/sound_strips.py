@@ -64,6 +64,8 @@ def dialogue_of_strips(scene: Scene, clock: Clock, script: Dialogue | None) -> D
     for line, strip in zip(lines, strips * len(lines), strict=False):
         start, *trims = _layout(strip)
         part = _played(strip, clock) if any(trims) else None
+        if len(strips) == 1 and line.start is not None and line.sound_start is None:
+            line = replace(line, sound_start=clock.time(start))  # subtitles go by the scene's time
         heard.append(
             replace(line, audio=_file(strip), audio_range=part, audio_start=clock.time(start))
         )

@@ -3,19 +3,14 @@
 from argparse import ArgumentParser
 
 from .. import api
-from .arguments import Arguments, add_hearing
+from ..exports import ALIGN_SUFFIXES
+from .arguments import Arguments, add_hearing, add_output
 from .console import Console
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="AUDIO")
-    parser.add_argument(
-        "-o",
-        "--output",
-        required=True,
-        metavar="OUT",
-        help="a .json, .TextGrid, Rhubarb .tsv or Moho .dat file",
-    )
+    add_output(parser, ALIGN_SUFFIXES)
     add_hearing(parser)
 
 

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, get_args
 
+from ..exports import FORMATS
 from ..model.project import LAYER_NAMES
 from ..model.speech_options import Listener, Recogniser, Synthesiser
 
@@ -37,6 +38,13 @@ def add_hearing(parser: argparse.ArgumentParser) -> None:
     add("--speakers", metavar="LIST", help="who is in the recording, in order of first speaking")
     add("--turns", metavar="FILE.rttm", help="who speaks when in the recording")
     add("--cores", type=int, metavar="N", help="the most processor cores to use on speech")
+
+
+def add_output(parser: argparse.ArgumentParser, suffixes: Sequence[str]) -> None:
+    add = parser.add_argument
+    add("-o", "--output", required=True, metavar="OUT", help=f"ending in {', '.join(suffixes)}")
+    add("--format", choices=FORMATS, help="what a .json holds; by default Byplay's report")
+    add("--speaker", metavar="NAME", help="write this one's part alone")
 
 
 def add_performance(parser: argparse.ArgumentParser) -> None:

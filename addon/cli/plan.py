@@ -3,13 +3,14 @@
 from argparse import ArgumentParser
 
 from .. import api
-from .arguments import Arguments, add_performance
+from ..exports import PLAN_SUFFIXES
+from .arguments import Arguments, add_output, add_performance
 from .console import Console
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT")
-    parser.add_argument("-o", "--output", required=True, metavar="OUT.json")
+    add_output(parser, PLAN_SUFFIXES)
     add_performance(parser)
 
 

@@ -11,11 +11,12 @@ from .console import Console
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT")
     parser.add_argument("--text", metavar="FILE", help="the words, when the input is a recording")
+    parser.add_argument("--fps", metavar="RATE", help="the frame rate of a Moho .dat file")
     parser.add_argument("--json", action="store_true", help="print JSON alone")
 
 
 def run(arguments: Arguments, console: Console) -> None:
-    report = api.read(arguments["input"], text=arguments["text"])
+    report = api.read(arguments["input"], text=arguments["text"], fps=arguments["fps"])
     if arguments["json"]:
         console.result(as_json(report))
         return

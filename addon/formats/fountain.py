@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .screenplay import body_rows, indent, is_heading
-from .speeches import Script, excerpt, name_in, speech
-from .text_files import Row, TextFile
+from .speeches import Script, name_in, speech
+from .text_files import Row, TextFile, excerpt
 
 _OTHER_ELEMENTS = ("!", ">", "#", "=", "~")  # action, transition, section, synopsis, lyric
 _OUTLINE = re.compile(r"\s*(?:#+\s|=)")

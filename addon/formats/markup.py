@@ -128,9 +128,14 @@ def _lift_emphasis(tokens: list[str]) -> tuple[list[str], list[int]]:
     return left, [index for index, depth in enumerate(accumulate(depth_change)) if depth]
 
 
+def escaped(text: str) -> str:
+    """Text as it must be written for none of it to count as markup."""
+    return re.sub(r"([*_\\()\[\]])", r"\\\1", text)
+
+
 def write_markup(text: str, directions: Sequence[Direction], emphasis: Collection[int]) -> str:
     """A speech as it would be written, which `read_markup` takes apart into the same fields."""
-    words = [re.sub(r"([*_\\()\[\]])", r"\\\1", word) for word in text.split()]
+    words = escaped(text).split()
     written = []
     for index, word in enumerate([*words, ""]):
         written += [f"({direction.text})" for direction in directions if direction.word == index]

@@ -8,8 +8,8 @@ from itertools import groupby
 
 from .markup import has_words, read_markup
 from .screenplay import body_rows, indent, is_heading
-from .speeches import Script, excerpt, name_in, speech
-from .text_files import Row, TextFile
+from .speeches import Script, name_in, speech
+from .text_files import Row, TextFile, excerpt
 
 _MAX_NAME_WORDS = 5  # "Second Man at the Bar"
 _MIN_WRAP_WIDTH = 50  # characters; a shorter line was ended on purpose
@@ -28,7 +28,7 @@ _FINISHED = (*".!?…。！？)]\"”’'*-–—",)
 
 
 @dataclass(frozen=True)
-class _Label:
+class Label:
     """What stands before a colon, and might be a speaker."""
 
     cue: str
@@ -52,7 +52,7 @@ def _paragraphs(file: TextFile, rows: Sequence[Row]) -> Script:
     return Script(tuple(speeches))
 
 
-def _named_speeches(file: TextFile, rows: Sequence[Row], labels: dict[int, _Label]) -> Script:
+def _named_speeches(file: TextFile, rows: Sequence[Row], labels: dict[int, Label]) -> Script:
     found: list[tuple[str, list[str], int, int]] = []
     warnings = []
     scene, after_blank, after_words = 0, True, False
@@ -87,9 +87,9 @@ def _starts_scene(text: str) -> bool:
     return is_heading(text) and (text.isupper() or text.lower().startswith(("int.", "ext.")))
 
 
-def _speaker_labels(rows: Sequence[Row]) -> dict[int, _Label]:
+def _speaker_labels(rows: Sequence[Row]) -> dict[int, Label]:
     """The labels that are speakers, by line number. The rest are words with a colon in them."""
-    labels = {row.number: label for row in rows if (label := _label(row.text))}
+    labels = {row.number: label for row in rows if (label := label_of(row.text))}
     if not labels:
         return {}
     counts = Counter(label.name.casefold() for label in labels.values())
@@ -133,7 +133,8 @@ def _case(name: str) -> str:
     return "sentence" if words[0][0].islower() or words[-1][0].islower() else "title"
 
 
-def _label(text: str) -> _Label | None:
+def label_of(text: str) -> Label | None:
+    """The label that starts a line, if it could be a name."""
     text = text.strip()
     if mark := _LIST_MARK.match(text):
         text = text[mark.end() :]
@@ -146,5 +147,5 @@ def _label(text: str) -> _Label | None:
     name = name_in(cue)
     short = len(name.split()) <= _MAX_NAME_WORDS
     if short and any(map(str.isalpha, name)) and not _NOT_IN_A_NAME.search(name):
-        return _Label(cue, name, words)
+        return Label(cue, name, words)
     return None

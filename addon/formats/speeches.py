@@ -1,13 +1,17 @@
 """What every reader finds in a file, and the one way in which that becomes a `Dialogue`."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from ..model.dialogue import Dialogue, Direction, Line
 from ..model.errors import InputError, Place
 from .markup import has_words, read_markup
+from .soundness import check_speeches, timing_notices
+from .text_files import excerpt
 
 # These say where a voice comes from, or that it goes on. Any other extension directs the speaker.
 _EXTENSION = re.compile(
@@ -20,10 +24,12 @@ _BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 
 @dataclass(frozen=True)
 class Script:
-    """A reader's findings: lines with no id yet, whose `text` is still as it was written."""
+    """A reader's findings: lines, often with no id yet, whose `text` is as it was written."""
 
     speeches: tuple[Line, ...]
     warnings: tuple[str, ...] = ()
+    free_form: bool = False
+    """Typed as prose, with no fields."""
 
 
 def speech(cue: str | None, written: str, place: Place, scene: int = 0) -> Line:
@@ -38,33 +44,62 @@ def name_in(cue: str) -> str:
     return " ".join(_BRACKETED.sub(" ", cue).split()).strip("*_ ")
 
 
-def excerpt(text: str) -> str:
-    """The start of some text, quoted for a message."""
-    words = " ".join(text.split())
-    return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'
+def named_sound(script: Path, name: str) -> Path | None:
+    """The recording that a file names. One that names another machine's is sought beside it."""
+    name = name.strip().strip('"').replace("\\", "/")
+    if not name or "\0" in name:
+        return None
+    beside = script.parent / name.rpartition("/")[2]
+    # Looking at //host/share would open a connection to wherever the file says.
+    written = beside if name.startswith("//") else script.parent / name
+    return beside if os.path.isfile(beside) and not os.path.isfile(written) else written  # noqa: PTH113
 
 
 def dialogue_of(source: Path, script: Script) -> Dialogue:
-    """Read each speech's markup, drop the wordless ones, and number the rest."""
+    """Read each speech's markup, drop the wordless ones, and order and number the rest."""
+    check_speeches(source, script.speeches)
     warnings = list(script.warnings)
     speeches = []
     for written in _one_spelling_each(script.speeches):
         words = read_markup(written.text)
         if words.unclosed:
             warnings.append(f"{written.place}: a bracket is never closed, so its words are spoken.")
+        directions = (*written.directions, *words.directions)
         speeches.append(
-            replace(written, text=words.text, directions=words.directions, emphasis=words.emphasis)
+            replace(written, text=words.text, directions=directions, emphasis=words.emphasis)
         )
+    if all(line.start is not None for line in speeches if _is_spoken(line)):
+        speeches.sort(key=lambda line: line.start or 0.0)
     lines, skipped = _spoken_lines(speeches)
     if not lines:
+        remedy = "Write lines as `NAME: words`, or as a NAME in capitals with the words below it"
         raise InputError(
             Place(str(source)),
             "has no dialogue: nothing in it is spoken",
-            "Write lines as `NAME: words`, or as a NAME in capitals with the words below it",
+            remedy if script.free_form else "Check that it is the right file, and has its lines",
         )
-    warnings += map(_skip_notice, skipped)
-    numbered = (replace(line, id=line.id or f"l{count}") for count, line in enumerate(lines, 1))
-    return Dialogue(source, tuple(numbered), tuple(warnings))
+    warnings += (
+        _skip_notice(line) for line in skipped if line.directions or line.speaker or line.id
+    )
+    return Dialogue(source, _numbered(lines), (*warnings, *timing_notices(lines)))
+
+
+def _is_spoken(line: Line) -> bool:
+    return has_words(line.text) or bool(
+        line.phones or line.shapes or (line.sound_file and not line.directions)
+    )
+
+
+def _numbered(lines: Sequence[Line]) -> tuple[Line, ...]:
+    """Ids name files, so they must differ in more than letter case."""
+    taken: dict[str, Line] = {}
+    for line in lines:
+        if line.id and (first := taken.setdefault(line.id.casefold(), line)) is not line:
+            cause = f"the id {excerpt(line.id)} is also that of the line at {first.place}"
+            raise InputError(line.place, cause, "Give each line its own id, or none")
+    free = (name for number in count(1) if (name := f"l{number}") not in taken)
+    ids = [line.id or name for line, name in zip(lines, free, strict=False)]
+    return tuple(replace(line, id=name) for line, name in zip(lines, ids, strict=True))
 
 
 def _one_spelling_each(speeches: Iterable[Line]) -> Iterable[Line]:
@@ -81,15 +116,17 @@ def _spoken_lines(speeches: Sequence[Line]) -> tuple[list[Line], list[Line]]:
     for turn in _turns(speeches):
         first = len(lines)
         carried: list[Direction] = []
+        apart: list[Line] = []
         for line in turn:
-            if has_words(line.text):
+            if not _is_spoken(line) and (line.id or line.start is not None):
+                apart.append(line)  # a row or a cue stands by itself
+            elif _is_spoken(line):
                 lines.append(replace(line, directions=(*carried, *line.directions)))
                 carried = []
             else:
                 carried += (Direction(direction.text, 0) for direction in line.directions)
-        if len(lines) == first:
-            skipped += turn
-        elif carried:
+        skipped += turn if len(lines) == first else apart
+        if carried and len(lines) > first:
             last = lines[-1]
             trailing = (Direction(direction.text, len(last.text.split())) for direction in carried)
             lines[-1] = replace(last, directions=(*last.directions, *trailing))

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..model.errors import InputError, Place
-
-MAX_TEXT_BYTES = 10_000_000  # fifty feature screenplays
+from .limits import MAX_TEXT_BYTES
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -68,6 +67,17 @@ class TextFile:
         return Place(str(self.path), line)
 
 
+def excerpt(text: str) -> str:
+    """The start of some text, quoted for a message."""
+    words = " ".join(text.split())
+    return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'
+
+
+def cleaned(text: str) -> str:
+    """Text from inside a container, in the same form as a text file's."""
+    return unicodedata.normalize("NFC", _CONTROL.sub("", _visible(text)))
+
+
 def check_file(path: Path) -> None:
     """Refuse a path that is not a file."""
     place = Place(str(path))
@@ -96,9 +106,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def read_text(path: Path) -> TextFile:
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> TextFile:
     """A text file in any Unicode encoding or, with a warning, in a legacy code page."""
-    data = read_bytes(path, MAX_TEXT_BYTES)
+    data = read_bytes(path, limit)
     place = Place(str(path))
     certain = _unicode_encoding(data)
     encoding = certain or _legacy_encoding(data, place)
@@ -107,13 +117,17 @@ def read_text(path: Path) -> TextFile:
     except UnicodeDecodeError as error:
         cause = f"is not text, or is damaged: byte {error.start} is not valid {encoding.upper()}"
         raise InputError(place, cause, "Save the script again as UTF-8 text") from None
-    text = _INVISIBLE.sub("", _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text)))
+    text = _visible(text)
     _refuse_controls(text, place)
     text = unicodedata.normalize("NFC", text)
     guess = (
         f"{place}: is not UTF-8, and was read as {encoding}. If letters are wrong, save as UTF-8."
     )
     return TextFile(path, text, () if certain else (guess,))
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub("", _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text)))
 
 
 def _unicode_encoding(data: bytes) -> str | None:

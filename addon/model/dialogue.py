@@ -1,6 +1,6 @@
 """What is to be said, by whom, as a file gave it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .errors import Place
@@ -66,6 +66,10 @@ class Line:
     """The recording that the file names. It may be missing, and `--audio` replaces it."""
     sound_start: float | None = None
     """When the line's recording starts on the clock of `start`, where the format implies that."""
+
+    def unmarked(self) -> "Line":
+        """Without its timed words, phones and shapes, which new words or a new take outdate."""
+        return replace(self, words=(), phones=(), shapes=(), chart=None)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,16 @@ MOUTH_UNITS = (
 )
 
 
+CHARTS = {
+    "rhubarb": dict(zip("ABCDEFGHX", "mzɛɑɔuvl ", strict=True)),
+    "preston_blair": dict(
+        zip(("AI", "E", "O", "U", "etc", "L", "WQ", "MBP", "FV", "rest"), "ɑeoudlwmv ", strict=True)
+    ),
+}
+"""The mouth shapes that other programs write, each with a phone that looks like it."""
+RESTS = {"rhubarb": "X", "preston_blair": "rest"}
+
+
 @dataclass(frozen=True)
 class Exposure:
     """When a drawn mouth may change."""

@@ -112,6 +112,8 @@ class Utterance:
     vocalisations: tuple[Vocalisation, ...] = ()
     doubt: str | None = None
     """Why the timing may be wrong, for a line that the user should check."""
+    origin: float | None = None
+    """When `audio` must start in the scene for the line to keep the times that its file gives."""
 
 
 @dataclass(frozen=True)

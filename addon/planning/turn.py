@@ -119,6 +119,7 @@ class Turn:
     ) -> Cue:
         """`name` need be unique only among this character's cues in this turn."""
         owner = "" if character == self.speaker else f"{character}."
-        identity = f"{self.id}:{owner}{name}"
+        # A line's id may hold colons, so the last one must be ours.
+        identity = f"{self.id}:" + f"{owner}{name}".replace("%", "%25").replace(":", "%3A")
         behavior = Behavior(identity, character, kind, lexeme, cause, detail, tuple(phases))
         return Cue(self.id, behavior, ties)

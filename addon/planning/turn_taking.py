@@ -110,7 +110,8 @@ def _place(
         if line.audio_start is not None:
             ticks = round(line.audio_start / talk.tick)
         elif line.start is not None:
-            ticks = round((line.start - utterance.start) / talk.tick)
+            origin = line.start - utterance.start if utterance.origin is None else utterance.origin
+            ticks = max(round(origin / talk.tick), ceil(-utterance.start / talk.tick))
         elif earlier and not utterance.synthetic and utterance.start > earlier.utterance.start:
             ticks = round(earlier.audio_start / talk.tick)
         elif one_recording and not placed:

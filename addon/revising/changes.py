@@ -30,7 +30,7 @@ def with_text(project: Project, line: str, written: str) -> Project:
     if not has_words(words.text):
         raise InputError(Place(f"line {line}"), "would have no words", "Give some, or delete it")
     changed = replace(
-        line_of(project, line),
+        old if (old := line_of(project, line)).text == words.text else old.unmarked(),
         text=words.text,
         directions=words.directions,
         emphasis=words.emphasis,

@@ -30,7 +30,7 @@ Retime = Callable[[float], float]
 
 def edited_line(line: Line, edits: LineEdits) -> Line:
     if edits.audio is not None and edits.audio != line.audio:
-        line = replace(line, audio=edits.audio, audio_range=None)
+        line = replace(line.unmarked(), audio=edits.audio, audio_range=None, sound_start=None)
     fixed = line.audio_start if edits.audio_start is None else edits.audio_start
     mood, addressee = edits.mood or line.mood, edits.addressee or line.addressee
     return replace(line, mood=mood, addressee=addressee, audio_start=fixed)

@@ -12,12 +12,12 @@ from ..model.speech_options import SpeechOptions
 from ..model.transcript import CONTOUR_STEP_S
 from . import contours
 from .audio import Recording
+from .given import given_times, search_spans, sound_origins
 from .jobs import HearTake, Job, VoiceLine
 from .languages import find_language
 from .listening import smoothed
 from .readings import checked_dictionary, script_of
 from .sources import content_hash
-from .timing import Script
 from .voices import cast_voices
 
 SHORTEST_PART_S, LONGEST_PART_S = 30.0, 60.0
@@ -42,15 +42,20 @@ def assign(
         find_language(options.language),
         checked_dictionary(options.pronunciations),
     )
-    scripts = [script_of(line, language, dictionary) for line in lines]
+    origins = sound_origins(lines, options.audio)
+    scripts = [
+        replace(script_of(line, language, dictionary), given=given_times(line, origin))
+        for line, origin in zip(lines, origins, strict=True)
+    ]
+    timed = search_spans(lines, origins)
     takes: dict[Path, dict[Span | None, list[int]]] = {}
-    for index, (line, script) in enumerate(zip(lines, scripts, strict=True)):
+    for index, line in enumerate(lines):
         if line.audio is not None:
-            span = line.audio_range or _subtitle_span(line, script, options)
+            span = timed.get(index, line.audio_range)
             takes.setdefault(line.audio, {}).setdefault(span, []).append(index)
 
     recogniser = options.recogniser if options.listen_for == "words" else None
-    bare = len(lines) == 1 and not lines[0].text and lines[0].speaker is None
+    bare = len(lines) == 1 and not lines[0].text and lines[0].speaker is None and not timed
     assignments = []
     job: Job
     for path, by_span in takes.items():
@@ -73,15 +78,6 @@ def assign(
             job = VoiceLine(script, (voices if able else stand_ins)[speaker], lines[index].id)
             assignments.append(Assignment(job, (index,)))
     return assignments
-
-
-def _subtitle_span(line: Line, script: Script, options: SpeechOptions) -> Span | None:
-    """Where the words cannot show a line's place in a recording, the file's times for it do."""
-    by_sound = options.listen_for == "sound" or not script.readable
-    if not by_sound or line.start is None or line.end is None or line.audio != options.audio:
-        return None
-    offset = line.audio_start or 0.0
-    return line.start - offset, line.end - offset
 
 
 def _parts(recording: Recording, span: Span | None) -> list[Span]:

@@ -34,6 +34,7 @@ class Heard:
     voicing: Voicing
     recognised: bool = False
     """Its words are real words that a recogniser heard, not a stand-in for sounds."""
+    origin: float | None = None
 
 
 def speakers_of_words(

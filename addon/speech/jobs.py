@@ -9,14 +9,17 @@ import msgspec
 import numpy as np
 
 from .. import folders, presets
+from ..model.errors import InputError, Place
 from ..model.progress import Progress
 from ..model.speech_options import Recogniser
 from ..outputs import whole_file
 from . import contours
 from .audio import Recording, resampled
+from .fitting import as_given
 from .listening import listen
 from .synthetic_lines import FULL_SCALE, voice_line
 from .takes import hear_take
+from .timed_voices import voice_in_time
 from .timing import Script, Timing
 from .voices import Voice
 
@@ -101,15 +104,28 @@ def result_path(job: Job) -> Path:
 def _heard(job: HearTake, read: Callable[[Path], Recording], progress: Progress) -> Result:
     recording = read(Path(job.path))
     start, end = job.span or (0.0, recording.duration)
+    if (given := job.scripts[0].given) and not 0 <= given.start < recording.duration:
+        cause = (
+            f"lasts {recording.duration:.2f} s, and a line is timed at {given.start:.2f} s in it"
+        )
+        remedy = "Give the recording that the times belong to, or count them from its start"
+        raise InputError(Place(job.path), cause, remedy)
     heard = listen(recording.mono(start, end), max(0.0, start))
-    timings = hear_take(heard, job.scripts, job.recogniser, progress)
+    if all(script.given and script.given.phones for script in job.scripts):
+        timings = [Timing(start, end)] * len(job.scripts)  # nothing is left to be heard
+    else:
+        timings = hear_take(heard, job.scripts, job.recogniser, progress)
+    timings = list(map(as_given, job.scripts, timings))
     return Result(VERSION, [_line_result(timing, heard.voicing) for timing in timings])
 
 
 def _voiced(job: VoiceLine) -> Result:
     import soundfile
 
-    wave, rate, timing = voice_line(job.script, job.voice)
+    if job.script.given:
+        wave, rate, timing = voice_in_time(job.script, job.script.given, job.voice)
+    else:
+        wave, rate, timing = voice_line(job.script, job.voice)
     digest = hashlib.blake2b(job.line_id.encode() + wave.tobytes(), digest_size=10)
     name = f"{digest.hexdigest()}.wav"
     with whole_file(voice_path(name)) as draft, draft.open("wb") as file:

@@ -12,6 +12,8 @@ from ..model.errors import InputError, Place
 from . import espeak
 
 _CHINESE_VOICES = ("sit/cmn", "sit/yue", "sit/hak")
+_LETTERS_PER_SYLLABLE = 3
+_EAST_ASIAN = ("zh", "cmn", "yue", "hak", "ja", "ko")
 
 
 class WordClasses(presets.Record, frozen=True):
@@ -74,15 +76,28 @@ def find_language(name: str) -> Language:
 
 
 def language_of(line: Line, default: Language) -> Language:
-    """A line's language. English is what nobody chose, so another script overrules it."""
-    language = find_language(line.language) if line.language else default
-    if not language.english or line.text.isascii():
+    """A line's language. English is what nobody chose, so another script overrules it.
+
+    The scripts of China, Japan and Korea overrule any language from elsewhere.
+    """
+    language = known_language(line.language) or default
+    if line.text.isascii():
         return language
     scripts = Counter(_script(letter) for letter in line.text if letter.isalpha())
+    scripts["CJK"] *= _LETTERS_PER_SYLLABLE
     japanese = scripts["HIRAGANA"] or scripts["KATAKANA"]
     main = next(iter(dict(scripts.most_common(1))), "")
     code = _table().by_script.get("HIRAGANA" if main == "CJK" and japanese else main)
-    return find_language(code) if code else language
+    misfiled = code in _EAST_ASIAN and language.code.partition("-")[0] not in _EAST_ASIAN
+    return find_language(code) if code and (language.english or misfiled) else language
+
+
+def known_language(name: str | None) -> Language | None:
+    """The language that a file states, if there is such a one."""
+    try:
+        return find_language(name) if name else None
+    except InputError:
+        return None
 
 
 def unreadable_letters(text: str, language: Language) -> set[str]:

@@ -3,8 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..model.dialogue import Mark
 from ..model.transcript import Phone, Vocalisation, Word
 from .tokens import Token
+
+
+@dataclass(frozen=True)
+class Given:
+    """The times that a file gives a line, from the start of its sound."""
+
+    start: float
+    end: float | None
+    words: tuple[Mark, ...] = ()
+    phones: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,7 @@ class Script:
     sounds: tuple[tuple[str, int], ...] = ()
     """The kind of each tagged laugh, sigh or gasp, and the `Token.index` that it comes before."""
     emphasis: tuple[int, ...] = ()
+    given: Given | None = None
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from ..model.transcript import Transcript, Utterance, VoiceNorm
 from . import accents, heard_lines, models, prosody, workers
 from .assignments import Assignment, assign
 from .audio import Decoder, Recording, read_recording
+from .given import sound_origins
 from .heard_lines import Heard
 from .jobs import HearTake, Result, voice_path
-from .languages import find_language, language_of
+from .languages import find_language, known_language, language_of
 from .sources import with_recordings
 
 
@@ -37,7 +38,7 @@ def transcribe(
     lines, warnings = with_recordings(dialogue.lines, options)
     assignments = assign(lines, options, read)
     results = workers.complete([own.job for own in assignments], read, options.cores, progress)
-    heard = _gathered(dialogue.lines, assignments, results)
+    heard = _gathered(dialogue.lines, assignments, results, sound_origins(lines, options.audio))
     if len(lines) == 1 and _is_bare_recording(lines[0]):
         heard = _as_editable_lines(heard, options, read)
     else:
@@ -52,11 +53,14 @@ def transcribe(
 
 
 def _is_bare_recording(line: Line) -> bool:
-    return line.audio is not None and line.speaker is None and not line.text
+    return line.audio is not None and line.speaker is None and not line.text and line.start is None
 
 
 def _gathered(
-    lines: Sequence[Line], assignments: Sequence[Assignment], results: Sequence[Result]
+    lines: Sequence[Line],
+    assignments: Sequence[Assignment],
+    results: Sequence[Result],
+    origins: Sequence[float | None],
 ) -> list[Heard]:
     """In the order of the lines; a long bare recording has several parts."""
     placed = []
@@ -68,10 +72,11 @@ def _gathered(
         by_words = isinstance(job, HearTake) and job.recogniser is not None
         for index, script, found in zip(assignment.lines, scripts, result.lines, strict=True):
             recognised = by_words and find_language(script.language).english
+            recognised &= not (script.given and script.given.phones)
             heard = Heard(
                 lines[index], audio, not recorded, script.language, found.timing, found.voicing()
             )
-            placed.append((index, replace(heard, recognised=recognised)))
+            placed.append((index, replace(heard, recognised=recognised, origin=origins[index])))
     return [heard for _, heard in sorted(placed, key=lambda pair: pair[0])]
 
 
@@ -142,6 +147,7 @@ def _utterance(heard: Heard, norms: Mapping[str, VoiceNorm]) -> Utterance:
         loudness=loudness,
         vocalisations=timing.vocalisations,
         doubt=timing.doubt,
+        origin=heard.origin,
     )
 
 
@@ -154,12 +160,25 @@ def _notices(lines: Sequence[Line], heard: Sequence[Heard], options: SpeechOptio
     notices: dict[str, Line] = {}
     guessed = options.speakers if any(not line.speaker for line in lines) else ()
     for own in heard:
-        given = find_language(own.line.language or options.language)
-        if language_of(own.line, given) != given:
-            text = f"this is not English, so it is read as {own.language}; set the language if not"
+        stated = known_language(own.line.language)
+        given = stated or find_language(options.language)
+        if own.line.language and not stated:
+            text = (
+                f"no language has the code '{own.line.language}', so it is read as {own.language}"
+            )
+            notices.setdefault(text, own.line)
+        elif language_of(own.line, given) != given:
+            name = "English" if given.english else given.code
+            text = f"this is not {name}, so it is read as {own.language}; set the language if not"
             notices.setdefault(text, own.line)
         by_words = options.listen_for == "words"
-        if by_words and own.timing.words and not own.line.text and not given.english:
+        if (
+            by_words
+            and own.timing.words
+            and not own.line.text
+            and not given.english
+            and not own.line.shapes
+        ):
             text = "only English is recognised, so the lips follow the sound; give the text too"
             notices.setdefault(text, own.line)
         if len(options.speakers) > 1 and not options.turns and own.line.speaker in guessed:

@@ -68,7 +68,6 @@ def test_legacy_encodings_are_read_with_a_warning(read, encoding, words):
         (b"ANN: Hi.\nBOB: B\0ye.", ":2: has the control character U+0000"),
         (SCRIPT.encode("utf-16")[:-1], "damaged"),
         (rb"{\rtf1\ansi ANN: Hi.}", "rich text"),
-        (b"1\n00:00:01,000 --> 00:00:02,000\nHi.", "subtitles"),
     ],
 )
 def test_refusals_name_the_file_and_the_cause(read, content, cause):

@@ -42,11 +42,13 @@ def render_mouth(lines: Sequence[Spoken], times: Floats, style: MouthStyle) -> M
     for row, unit in contacts.items():
         values[row, [PRESS, BITE]] = unit == PRESS, unit == BITE
     _yield_to_contacts(values)
+    # Shapes that a file gives are already held as long as their author wanted.
+    given = bool(lines) and all(line.utterance.line.chart for line in lines)
     return Mouth(
         units=dict(zip(MOUTH_UNITS, np.ascontiguousarray(values.T), strict=True)),
         seal=values[:, PRESS].copy(),
         contacts=np.array(sorted(contacts), np.int64),
-        exposure=Exposure(style.hold_s, style.step, round(origin / step)),
+        exposure=Exposure(0.0 if given else style.hold_s, style.step, round(origin / step)),
     )
 
 

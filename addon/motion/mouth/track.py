@@ -8,6 +8,7 @@ from ...model.arrays import Flags, Floats, Ints
 from ...model.face import MOUTH_UNITS
 from ...model.transcript import Utterance, Vocalisation
 from .coarticulation import blend_with_context, limit_speed, share_lips
+from .given_shapes import shape_values
 from .sounds import BITE, FLARE, JAW, PRESS, ROUND, SPREAD, TEETH, SoundTable, as_vector
 from .style import MouthStyle
 from .targets import Targets, line_targets
@@ -56,6 +57,8 @@ def line_track(utterance: Utterance, style: MouthStyle, table: SoundTable) -> Tr
         values = np.maximum(values, _vocalise(sound, times, style, table))
     if not utterance.phones:
         return Track(times, values, np.empty(0), np.empty(0, np.int64), np.empty(0))
+    if utterance.line.chart:
+        return _given_track(utterance, times, style, table)
     targets = line_targets(utterance, style, table)
     arrivals, departures = _holds(targets)
     values = np.maximum(values, _muscles(targets, arrivals, departures, times, style))
@@ -67,6 +70,16 @@ def line_track(utterance: Utterance, style: MouthStyle, table: SoundTable) -> Tr
     return Track(
         times, values, middles[targets.contact], units[targets.contact], middles[targets.vowel]
     )
+
+
+def _given_track(
+    utterance: Utterance, times: Floats, style: MouthStyle, table: SoundTable
+) -> Track:
+    values, shapes = shape_values(utterance, times, style, table)
+    middles = np.array([(phone.start + phone.end) / 2 for phone in utterance.phones])
+    units = np.where(shapes[:, PRESS] == 1, PRESS, BITE)
+    contact = (shapes[:, PRESS] == 1) | (shapes[:, BITE] == 1)
+    return Track(times, values, middles[contact], units[contact], middles[~contact])
 
 
 def _holds(targets: Targets) -> tuple[Floats, Floats]:

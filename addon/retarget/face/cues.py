@@ -17,7 +17,7 @@ SETTLED_S = 0.3  # by when the mouth is at rest after the last sound
 
 
 def mouth_cues(
-    utterances: Sequence[Utterance],
+    utterances: Sequence[Utterance | Spoken],
     chart: str = "rhubarb",
     duration: float | None = None,
     style: MouthStyle | None = None,
@@ -33,7 +33,7 @@ def mouth_cues(
     if duration is None:
         duration = max((utterance.end for utterance in utterances), default=0.0) + SETTLED_S
     times = np.arange(max(round(duration * CUE_RATE), 1)) / CUE_RATE
-    lines = [Spoken(utterance, 0.0) for utterance in utterances]
+    lines = [one if isinstance(one, Spoken) else Spoken(one, 0.0) for one in utterances]
     mouth = render_mouth(lines, times, style or load_mouth_style())
     mouth = replace(mouth, exposure=replace(mouth.exposure, step=1))
     chosen = choose_drawings([recipe.makes for recipe in charts[chart]], mouth, CUE_RATE)

@@ -1,0 +1,88 @@
+"""Splits CSV and TSV into cells, whatever their separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from ..model.errors import InputError
+from .columns import Cells, find_header
+from .limits import MAX_COLUMNS, MAX_ELEMENTS
+from .text_files import TextFile
+
+_SEPARATORS = ",\t;|"
+_ROWS_TO_JUDGE_BY = 40
+_REQUOTE = 'Put the whole cell in quotes, and double each " inside it'
+
+
+def read_cells(file: TextFile) -> list[Cells]:
+    """The rows that are not empty, by the separator that gives the best header."""
+    usual = "\t" if file.path.suffix.lower() in (".tsv", ".tab") else ","
+    separator = max((usual, *_SEPARATORS), key=lambda one: _named_columns(file, one))
+    if file.text.count(separator) > MAX_ELEMENTS:
+        raise InputError(file.place(), f"has over {MAX_ELEMENTS:,} cells", "Split it")
+    try:
+        rows = list(_rows(file, separator, strict=True))
+        _check_quotes(file, rows, separator)
+    except InputError:
+        if separator != "\t":
+            raise
+        # Many programs write tab-separated text with no quoting, so quotes in it are text.
+        split = (Cells(n, [cell.strip() for cell in row.split("\t")]) for n, row in file.rows())
+        rows = [row for row in split if any(row.cells)]
+    if header := find_header(rows):
+        _check_widths(file, rows[header.position :], separator)
+    return rows
+
+
+def _named_columns(file: TextFile, separator: str) -> int:
+    try:
+        header = find_header(list(islice(_rows(file, separator, strict=False), _ROWS_TO_JUDGE_BY)))
+    except InputError:
+        return 0
+    return len(header.roles) * MAX_COLUMNS + len(header.titles) if header else 0
+
+
+def _rows(file: TextFile, separator: str, strict: bool) -> Iterator[Cells]:
+    # The csv module takes a space after a closing quote for a fault.
+    text = re.sub(
+        rf'(?<!")((?:"")*+") ++(?={re.escape(separator)}|$)', r"\1", file.text, flags=re.M
+    )
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
+    )
+    number = 1
+    try:
+        for cells in reader:
+            if any(stripped := [cell.strip() for cell in cells]):
+                yield Cells(number, stripped)
+            number = reader.line_num + 1
+    except csv.Error:
+        cause = "a cell starts with a quote, but does not end with one"
+        raise InputError(file.place(number), cause, _REQUOTE) from None
+
+
+def _check_quotes(file: TextFile, rows: list[Cells], separator: str) -> None:
+    """A stray quote that another closes, rows later, swallows the rows between."""
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0] if rows else 0
+    lines = file.text.split("\n")
+    for row in rows:
+        own = lines[row.number - 1 : row.number + sum(cell.count("\n") for cell in row.cells)]
+        alike = len(own) > 1 and width > 1 and all(one.count(separator) == width - 1 for one in own)
+        if alike:
+            cause = "a quote opens here and closes in what looks like another row"
+            raise InputError(file.place(row.number), cause, _REQUOTE)
+
+
+def _check_widths(file: TextFile, rows: list[Cells], separator: str) -> None:
+    """A separator among the words, outside quotes, would cut the line short."""
+    width = len(rows[0].cells)
+    usual = max(width, min((len(row.cells) for row in rows[1:]), default=0))
+    for row in rows[1:]:
+        if any(row.cells[width:]) or len(row.cells) > usual:
+            cause = f"this row has {len(row.cells)} cells, and the header has {width}"
+            name = "tab" if separator == "\t" else f'"{separator}"'
+            remedy = f"Put a cell that holds a {name} in quotes, or give every column a name"
+            raise InputError(file.place(row.number), cause, remedy)

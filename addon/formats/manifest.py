@@ -1,0 +1,53 @@
+"""What a game or an editor needs to know about each exported line."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..model.clips import Clip
+from ..model.clock import Clock
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Entry:
+    clip: Clip
+    line: Mapping[str, Any]
+    """As the bake's report has it."""
+    language: str | None
+    file: str
+    audio: str | None
+    """Paths are relative to the manifest."""
+
+
+def manifest(entries: Iterable[Entry], clock: Clock) -> str:
+    rate = [clock.rate.numerator, clock.rate.denominator]
+    clips = [_described(entry, clock) for entry in entries]
+    document = {"version": VERSION, "fps": float(clock.rate), "rate": rate, "clips": clips}
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def _described(entry: Entry, clock: Clock) -> dict[str, Any]:
+    clip, line = entry.clip, entry.line
+
+    def span(timed: Mapping[str, Any]) -> dict[str, float]:
+        return {end: round(timed[end] - clock.time(clip.first), 4) for end in ("start", "end")}
+
+    return {
+        "id": line["id"],
+        "character": line["character"],
+        "text": line["text"],
+        "language": entry.language,
+        "synthetic": line["synthetic"],
+        "file": entry.file,
+        "animation": clip.name,
+        "audio": entry.audio,
+        "frames": clip.count,
+        "duration": round((clip.count - 1) / float(clock.rate), 4),
+        "scene_frame": clip.first,
+        **span(line),
+        "words": [{"text": word["text"], **span(word)} for word in line["words"]],
+        "phones": [{"phone": phone["phone"], **span(phone)} for phone in line["phones"]],
+    }
