@@ -26,6 +26,7 @@ ARRIVED = 0.25
 ONSET_LEAD_S, APEX_FROM_PEAK_S = (0.0, 0.5), (-0.2, 0.1)
 PERSON_RADIUS_M = 0.08
 """People sway, so a point this near to the breastbone is on it. Objects are points."""
+TALL_ARM_M = 0.65
 ELBOW_BEND = 0.12
 """Arm lengths off the line from shoulder to wrist. A straighter elbow points nowhere."""
 
@@ -89,14 +90,20 @@ def _figures(playback: Playback, name: str, sides: list[Side]) -> dict[str, floa
     speeds = {side: wrist_speed(puppet, side, times) for side in sides}
     at, fps = puppet.pose.positions, float(playback.clock.rate)
     depth, when = deepest(playback, name)
+    # A giant's metres are counted as those of a tall person.
+    scale = min(TALL_ARM_M / limb_of(puppet, sides[0])[1].metres, 1.0)
     figures = {
-        "wrist_m_per_s": fps * max(length(np.diff(at[f"hand.{s}"], axis=0)).max() for s in sides),
+        "wrist_m_per_s": scale
+        * fps
+        * max(length(np.diff(at[f"hand.{s}"], axis=0)).max() for s in sides),
         "elbow_deg_per_s": fps * max(_elbow_step(puppet, side) for side in sides),
-        "inside_body_cm": 100 * depth,
+        "inside_body_cm": 100 * scale * depth,
         **({"inside_body_at_s": when} if depth else {}),
     }
     if feet := puppet.skeleton.present("foot.L", "foot.R"):
-        figures["feet_cm"] = 100 * max(length(at[foot] - at[foot][0]).max() for foot in feet)
+        figures["feet_cm"] = (
+            100 * scale * max(length(at[foot] - at[foot][0]).max() for foot in feet)
+        )
     faster = np.max(list(speeds.values()), axis=0)
     talk = np.concatenate([[], *(_during(faster, line["start"], line["end"]) for line in lines)])
     if len(talk):

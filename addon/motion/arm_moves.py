@@ -45,7 +45,7 @@ def arm_moves(schedule: Schedule, viewer: Viewer) -> dict[Side, list[Move]]:
     return {side: _moves(gestures, side) for side in SIDES}
 
 
-def target_point(target: str, viewer: Viewer, times: Floats) -> Floats:
+def _place(target: str, viewer: Viewer, times: Floats) -> Floats:
     """In the world. What the stage lacks is taken to be straight ahead."""
     stage = viewer.stage
     if target in stage.props:
@@ -63,21 +63,28 @@ def breastbone(eyes: Floats) -> Floats:
     return np.column_stack([eyes[:, :2], eyes[:, 2] - BREASTBONE_BELOW_EYES * height])
 
 
-def bearing(points: Floats, viewer: Viewer, times: Floats, side: Side) -> Floats:
-    """Radians outward. Straight behind counts as outward for both arms."""
-    right, forward, _ = rotate(inverse(viewer.facing(times)), points - viewer.position(times)).T
-    angle = np.arctan2(OUTWARD[side] * right, forward)
-    return np.asarray((angle + 0.75 * np.pi) % (2 * np.pi) - 0.75 * np.pi)
+def sighted(target: str, viewer: Viewer, times: Floats, side: Side) -> Floats:
+    """Radians outward and up, and metres away. Straight behind is outward for both arms."""
+    away = _place(target, viewer, times) - viewer.position(times)
+    right, forward, up = rotate(inverse(viewer.facing(times)), away).T
+    outward = (np.arctan2(OUTWARD[side] * right, forward) + 0.75 * np.pi) % (2 * np.pi)
+    rise, distance = np.arctan2(up, np.hypot(right, forward)), np.linalg.norm(away, axis=1)
+    return np.stack([outward - 0.75 * np.pi, rise, distance], axis=1)
+
+
+def in_world(sights: Floats, viewer: Viewer, times: Floats, side: Side) -> Floats:
+    """The inverse of `sighted`."""
+    outward, rise, distance = sights.T
+    level = np.stack([OUTWARD[side] * np.sin(outward), np.cos(outward)], axis=1)
+    away = np.column_stack([level * np.cos(rise)[:, None], np.sin(rise)]) * distance[:, None]
+    return viewer.position(times) + rotate(viewer.facing(times), away)
 
 
 def _handed(timed: Timed, gesture: Gesture, viewer: Viewer) -> Gesture:
     if gesture.target is None or not gesture.either_hand or len(gesture.sides) > 1:
         return gesture
     side, moment = gesture.sides[0], np.array([timed.sync["stroke"]])
-    if (
-        bearing(target_point(gesture.target, viewer, moment), viewer, moment, side)
-        < -ACROSS_THE_BODY
-    ):
+    if sighted(gesture.target, viewer, moment, side)[0, 0] < -ACROSS_THE_BODY:
         return replace(gesture, sides=("L",) if side == "R" else ("R",))
     return gesture
 

@@ -25,14 +25,15 @@ from ..model.stroke import (
     Side,
 )
 from ..styles.gesture import GestureStyle
-from .arm_moves import Move, arm_moves, bearing, target_point
+from .arm_moves import Move, arm_moves, in_world, sighted
 from .follow_through import beat, dragged
 from .looking import Viewer
 
-HOME, TURNING, POINTING, BEARING = range(POSE_SIZE, POSE_SIZE + 4)
-TARGET = slice(BEARING + 1, BEARING + 4)
-"""Columns that are blended along with a pose. The last two are kept multiplied by `TURNING`."""
-AT_HOME = np.concatenate([REST, [1.0], np.zeros(6)])
+HOME, TURNING, POINTING = range(POSE_SIZE, POSE_SIZE + 3)
+TARGET = slice(POINTING + 1, POINTING + 4)
+"""Columns that are blended along with a pose. The target is kept multiplied by `TURNING`, and as
+angles, so that the way from one target to the next leads round the body."""
+AT_HOME = np.concatenate([REST, [1.0], np.zeros(5)])
 
 LAGS_S = ((SWIVEL, -0.03), (PALM, 0.03), (slice(CURLS.start, SPREAD + 1), 0.06))
 """The elbow leads, and each joint down the arm follows through after the one above."""
@@ -71,7 +72,8 @@ def render_arms(
             poses[:, columns] = lagging[:, :POSE_SIZE][:, columns]
             if columns == PALM:
                 poses[:] = dragged(poses, (poses[:, WRIST] - lagging[:, WRIST]) / lag)
-        arms[side] = Arm(poses, smoothstep((1 - home) / TAKEOVER), home, frame_s, _aim(rows))
+        weight = smoothstep((1 - home) / TAKEOVER)
+        arms[side] = Arm(poses, weight, home, frame_s, _aim(rows, viewer, times, side))
     return arms
 
 
@@ -98,14 +100,12 @@ def _lean(side: Side, arm: Arm) -> Floats:
     return np.radians(OUTWARD[side] * (UP * turn - FORWARD * 1.6 * up) - RIGHT * bow)
 
 
-def _aim(rows: Floats) -> Aim | None:
+def _aim(rows: Floats, viewer: Viewer, times: Floats, side: Side) -> Aim | None:
     turning = rows[:, TURNING]
     if not turning.any():
         return None
-    scale = 1 / np.maximum(turning, 1e-9)
-    return Aim(
-        rows[:, TARGET] * scale[:, None], rows[:, BEARING] * scale, turning, rows[:, POINTING]
-    )
+    sights = rows[:, TARGET] / np.maximum(turning, 1e-9)[:, None]
+    return Aim(in_world(sights, viewer, times, side), sights[:, 0], turning, rows[:, POINTING])
 
 
 def _rests(schedule: Schedule, side: Side, times: Floats) -> Floats:
@@ -177,8 +177,7 @@ def _alone(move: Move, rests: Floats, viewer: Viewer, side: Side, times: Floats)
     if gesture.target is not None:
         rows[:, TURNING] = 1.0
         rows[:, POINTING] = gesture.stroke.points * ramp(times, *marks[:2])
-        rows[:, TARGET] = target_point(gesture.target, viewer, times)
-        rows[:, BEARING] = bearing(rows[:, TARGET], viewer, times, side)
+        rows[:, TARGET] = sighted(gesture.target, viewer, times, side)
     held = np.maximum(times - sync["strokeEnd"], 0.0) / HOLD_SAG_S
     sag = (HOLD_SAG / (4 if gesture.meaning == "directed" else 1)) * held**2 / (1 + held**2)
     rows[:, :POSE_SIZE] += sag[:, None] * (REST - rows[:, :POSE_SIZE])

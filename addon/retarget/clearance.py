@@ -20,7 +20,7 @@ EASE_S = 0.08
 """A hand starts to give way this long before it would touch."""
 FINGER, THUMB, KNUCKLE, PALM_RADIUS, WRIST_RADIUS = 0.05, 0.08, 0.08, 0.1, 0.13
 """Radii in hand lengths."""
-FOREARM_SHARES, FOREARM_RADIUS = np.array([0.45, 0.75]), 0.05
+FOREARM_SHARES, FOREARM_RADIUS = np.array([0.8, 0.55, 0.25]), 0.05
 HEAD_MARGIN = 0.05
 """Arm lengths. The head moves after the arms are solved, and so needs more room."""
 MOST_SWIVEL_STEP = np.radians(14)
@@ -51,9 +51,12 @@ def cleared(
         for side, arm in list(result.items()):
             centres, radii, elbows = _spheres(arm)
             room = margin * arm.socket.metres
-            push = _escape(puppet, hulls, centres, radii + room, arm.socket.metres)
+            # The forearm's upper half is cleared by the elbow, not by the wrist.
+            push = _escape(puppet, hulls, centres[:, :-2], radii[:-2] + room, arm.socket.metres)
             result[side] = _pushed(arm, _eased(push, radius))
-            sunk = _escape(puppet, hulls, elbows, np.zeros(1), arm.socket.metres)
+            sunk = _escape(
+                puppet, hulls, elbows, np.array([radii[-1] / 2, radii[-1]]), arm.socket.metres
+            )
             turn = np.minimum(length(sunk) / (0.3 * arm.socket.metres), MOST_SWIVEL_STEP)
             result[side].poses[:, SWIVEL] += _eased(turn, 2 * radius)[:, 0] * arm.freedom
     return result
@@ -74,7 +77,11 @@ def _spheres(arm: Posed) -> tuple[Floats, Floats, Floats]:
         * arm.limb.hand
     )
     world = arm.socket.to_world(np.hstack(points))
-    return world[:, :-1], np.append(sizes, [FOREARM_RADIUS] * 2) * arm.socket.metres, world[:, -1:]
+    return (
+        world[:, :-1],
+        np.append(sizes, [FOREARM_RADIUS] * 3) * arm.socket.metres,
+        world[:, [-1, -3]],
+    )
 
 
 def _pushed(arm: Posed, push: Floats) -> Posed:

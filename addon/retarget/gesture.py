@@ -1,11 +1,13 @@
 """The Gesture layer's turns: the torso's lean, the shoulders, then each arm from there."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..model.arrays import Floats
 from ..model.motion import Motion
-from ..model.rotations import multiply, scaled
-from ..model.stroke import PALM, REST, SIDES, Arm, Side
+from ..model.rotations import length, multiply, scaled, unit
+from ..model.stroke import PALM, REST, SIDES, WRIST, Arm, Side
 from .arms import arm_turns, poses_of, shoulder_turns
 from .bends import bend
 from .clearance import Posed, cleared
@@ -15,6 +17,8 @@ from .pointing import pointed, swung
 
 MARGIN = 0.008
 """Arm lengths between a moving hand and the body."""
+FASTEST, SLOWING_PASSES = 4.2, 200
+"""Arm lengths a second. Directions and captured strokes can ask for more."""
 PLACE = slice(0, PALM.stop)
 """The columns of a pose that say where the hand is and which way it faces."""
 
@@ -28,7 +32,10 @@ def gesture_turns(puppet: Puppet, motion: Motion) -> dict[str, Floats]:
     hanging = puppet.turned(turns)
     beneath = {side: poses_of(hanging, side) for side in SIDES if has_arm(puppet, side)}
     for side, arm in arms.items():
-        turns |= _weighted(shoulder_turns(puppet, side, arm.poses), arm)
+        poses = arm.poses
+        if arm.aim is not None:
+            poses = swung(Posed(*limb_of(hanging, side), poses, arm.weight), arm.aim).poses
+        turns |= _weighted(shoulder_turns(puppet, side, poses), arm)
     puppet = puppet.turned(turns)
     posed = {
         side: _posed(puppet, side, arms.get(side), poses, len(any_arm.poses))
@@ -50,7 +57,23 @@ def _posed(puppet: Puppet, side: Side, arm: Arm | None, beneath: Floats, frames:
     poses = fitted(limb, arm.poses)
     poses[:, PLACE] += arm.home[:, None] * (beneath - REST)[:, PLACE]
     posed = Posed(limb, socket, poses, (arm.weight > 0).astype(float))
-    return posed if arm.aim is None else swung(posed, arm.aim)
+    posed = posed if arm.aim is None else swung(posed, arm.aim)
+    return replace(posed, poses=_slowed(posed.poses, FASTEST * arm.frame_s))
+
+
+def _slowed(poses: Floats, most: float) -> Floats:
+    """Spreads each step of the wrist that is too long over the frames round it."""
+    result = poses.copy()
+    wrists = result[:, WRIST]
+    for _ in range(SLOWING_PASSES):
+        steps = np.diff(wrists, axis=0)
+        sizes = length(steps)
+        if sizes.max(initial=0.0) <= 1.03 * most:
+            break
+        excess = 0.45 * unit(steps) * np.maximum(sizes - most, 0.0)
+        wrists[:-1] += excess
+        wrists[1:] -= excess
+    return result
 
 
 def _weighted(turns: dict[str, Floats], arm: Arm) -> dict[str, Floats]:

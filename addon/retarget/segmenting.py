@@ -1,18 +1,20 @@
 """Finds the strokes in captured arm motion: the moves that neither prepare nor retract."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..model.arrays import Flags, Floats
-from ..model.stroke import PALM, SAMPLES, WRIST, Side, Stroke
+from ..model.stroke import PALM, SAMPLES, SHRUG, WRIST, Side, Stroke
 
 SMOOTHING_S = 0.045
 HAND_LEVER = 0.15
 """Arm lengths from the wrist to the middle of the hand, whose turning is motion too."""
 LEAST_PEAK, GLITCH = 0.25, 12.0
 """Arm lengths a second. No arm is as fast as the second; a sensor that jumps is."""
+STOPPED = 0.18
+"""And no move is over before the hand is this slow, or speeds up again."""
 LEAST_PATH = 0.08
 ARRIVED, VALLEY = 0.13, 0.62
 """Shares of a move's peak speed: under the first it is over, and a dip under the second parts it
@@ -23,6 +25,8 @@ APPROACH_S, SETTLING_S = (0.15, 0.55), 0.2
 """A stroke keeps this much before its apex, and after it."""
 AT_REST, STILL, STAYS_S = 0.22, 0.3, 0.4
 """A hand rests within this many arm lengths of its place, under this speed, for this long."""
+FIDGET = 0.3
+"""Share of the furthest that a hand gets from rest in the take."""
 CALIBRATION_POSE, CALIBRATION_S = 0.88, 3.0
 """A wrist this far out, this early, is in the T-pose that a take opens with."""
 DIRECTIONS = (("in", "out"), ("back", "forward"), ("down", "up"))
@@ -56,15 +60,15 @@ class _Move:
 
 def find_strokes(arms: Mapping[Side, Floats], frame_s: float) -> list[Found]:
     moves = _described({side: smoothed(poses, frame_s) for side, poses in arms.items()}, frame_s)
-    moves = [move for move in moves if not (move.faulty or _retracts(move))]
 
     def joined(first: _Move, second: _Move) -> bool:
         return (second.first - first.last) * frame_s < FOLLOWS_S
 
+    moves = _expressive(moves, joined)
     whole: list[_Move] = []
     for move in moves:
         if whole and joined(whole[-1], move) and move.path < SETTLES * whole[-1].path:
-            if (move.last - whole[-1].last) * frame_s < SETTLING_S:
+            if (move.last - whole[-1].last) * frame_s < 1.5 * SETTLING_S:
                 whole[-1] = replace(whole[-1], last=move.last)
         else:
             whole.append(move)
@@ -79,10 +83,24 @@ def find_strokes(arms: Mapping[Side, Floats], frame_s: float) -> list[Found]:
     return found
 
 
+def _expressive(moves: list[_Move], joined: Callable[[_Move, _Move], bool]) -> list[_Move]:
+    """Without glitches, retractions, and the swinging of an arm that has hardly left its rest."""
+    sound = [move for move in moves if not move.faulty]
+    fidget = min(FIDGET * max((max(move.from_rest) for move in sound), default=0.0), AT_REST)
+    kept, retraction = [], None
+    for move in reversed(sound):
+        before, after = move.from_rest
+        leads_on = retraction and joined(move, retraction) and after < before - LEAST_PATH / 4
+        retraction = move if leads_on or _retracts(move) else None
+        if retraction is None and max(move.from_rest) > fidget:
+            kept.append(move)
+    return kept[::-1]
+
+
 def _retracts(move: _Move) -> bool:
     """A stroke may go downward too, but it stops well short of rest."""
     before, after = move.from_rest
-    return move.goes_home and after < max(0.7 * before, min(before + LEAST_PATH / 3, AT_REST))
+    return move.goes_home and after < min(before + LEAST_PATH / 3, 1.5 * AT_REST)
 
 
 def _prepares(move: _Move, following: _Move) -> bool:
@@ -143,7 +161,9 @@ def smoothed(poses: Floats, frame_s: float) -> Floats:
 
 
 def _speed(poses: Floats, frame_s: float) -> Floats:
-    change = np.gradient(np.hstack([poses[:, WRIST], HAND_LEVER * poses[:, PALM]]), axis=0)
+    change = np.gradient(
+        np.hstack([poses[:, WRIST], HAND_LEVER * poses[:, PALM], poses[:, SHRUG, None]]), axis=0
+    )
     return np.asarray(np.linalg.norm(change, axis=1) / frame_s)
 
 
@@ -169,8 +189,8 @@ def _swells(speed: Floats, frame_s: float) -> list[tuple[int, int]]:
 
 
 def _edge(speed: Floats, free: Flags, peak: int, step: int) -> int:
-    row = peak
-    while 0 < row < len(speed) - 1 and free[row + step] and speed[row] > ARRIVED * speed[peak]:
+    row, over = peak, min(ARRIVED * speed[peak], STOPPED)
+    while 0 < row < len(speed) - 1 and free[row + step] and speed[row] > over:
         if speed[row + step] > speed[row] and speed[row] < VALLEY * speed[peak]:
             break
         row += step

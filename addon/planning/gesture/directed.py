@@ -22,6 +22,7 @@ from ...model.stroke import (
     travel_time,
 )
 from ..turn import Cue, Turn
+from .chaining import AIMED
 from .choosing import REPEAT_AFTER_S, Placed
 from .library import OWN_REST, Repertoire
 from .requests import Occupy, Perform, Reach, Settle, read_request
@@ -101,7 +102,8 @@ def rest_cue(
 def goal_stroke(goal: Reach, side: Side, model: Stroke) -> Stroke:
     """A stroke that ends on the goal, or as near as the arm gets, with the model's hand."""
     out = 0.0 if goal.right is None else OUTWARD[side] * goal.right - TYPICAL_SHOULDER
-    wrist = np.array([out, goal.forward, goal.up])
+    # An arm that crosses the body must get round the chest.
+    wrist = np.array([out, max(goal.forward, -0.7 * out) if out < -0.5 else goal.forward, goal.up])
     wrist = unit(wrist) * (LONGEST_REACH if goal.pointing else min(length(wrist)[0], LONGEST_REACH))
     arrival = np.minimum(np.linspace(0, 1, SAMPLES) / model.apex, 1.0)[:, None]
     poses = model.poses.copy()
@@ -150,6 +152,7 @@ def _placed(name: str, cause: str, gesture: Gesture, time: float, earlier: list[
     """On its word, or as soon after as the hand can be there."""
     stroke = gesture.stroke
     approach = float(travel_time(REST, stroke.poses[0])) + stroke.apex * stroke.duration
+    approach *= 1.0 if gesture.target is None else AIMED
     free_from = max((one.end + one.hold for one in earlier), default=0.0)
     hold = AIMED_HOLD_S if stroke.points or stroke.form == "reach" else HOLD_S
     return Placed(name, cause, gesture, max(time + 0.15, free_from + approach), hold)

@@ -113,11 +113,14 @@ def _read(text: str, names: Phrases, vocabulary: Vocabulary) -> Request | None:
     for rest, phrases in vocabulary.rests.items():
         if wordings.intersection(phrases):
             return Settle(rest, sides)
-    known = {plain(name): name for name in reversed(names)}
+    known = {plain(name): name for name in reversed(names) if plain(name)}
+    exact = {" ".join(plain_words(name)): name for name in reversed(names)}
     for form, phrases in vocabulary.aims.items():
-        for name in _endings(said, phrases):
-            if name in known:
-                return Perform(form, sides, known[name])
+        # A name may itself be a word that is ignored, or hold "left hand".
+        found = [(exact.get(one), ()) for one in _endings(" ".join(plain_words(text)), phrases)]
+        for name, hands in [*found, *((known.get(one), sides) for one in _endings(said, phrases))]:
+            if name is not None:
+                return Perform(form, hands, name)
     return _occupation(said, sides, vocabulary.hand, known) or _goal(said, sides, vocabulary.goals)
 
 
