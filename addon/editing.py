@@ -11,27 +11,31 @@ from .blender.session import Scene
 from .blender.sound_strips import remove_sound
 from .blender.storage import load_project, load_report, store_project, store_report
 from .formats.text_files import check_file
+from .hearing import read_input
+from .jobs import Job, gather
 from .model.controls import Layer
 from .model.errors import InputError, Place
 from .model.manner import Eyeline
 from .model.progress import quiet
 from .model.project import LAYER_NAMES, Part, Project
-from .options import preset_name
+from .options import SettingKeywords, preset_name, updated
 from .report import Report
 from .revising import changes as change
+from .revising.behaviors import alternatives
 from .staging import with_cast
 from .styles.parts import style_of
 
 Changes = Mapping[str, Any]
 
+SETTINGS = frozenset(SettingKeywords.__annotations__)
 NEEDS = {
     "line": (
-        *("text", "speaker", "addressee", "mood", "audio", "take", "locked", "start"),
+        *("text", "speaker", "addressee", "mood", "take", "locked", "start"),
         *("move", "add_after", "reset", "word"),
     ),
     "word": ("times", "phones", "accent"),
     "behavior": ("swap", "shift", "removed"),
-    "character": ("object", "preset", "style", "chances", "eyelines", "bones", "shapes"),
+    "character": ("object", "style", "chances", "eyelines", "bones", "shapes"),
 }
 """Each subject, and the changes that are made to it."""
 
@@ -42,7 +46,7 @@ def apply_changes(scene: Scene, changes: Changes) -> None:
             raise InputError(
                 Place(name), f"does not say which {subject}", f"Give the {subject} too"
             )
-    project, report = load_project(scene), load_report(scene)
+    project, report = _settings_and_dialogue(scene, changes), load_report(scene)
     if "line" in changes:
         project = _line(project, report, changes)
     if "behavior" in changes:
@@ -79,7 +83,9 @@ def remove_animation(scene: Scene, character: str | None) -> None:
 
 
 def swaps_for(project: Project, planned: Report) -> list[str]:
-    return []
+    """The lexemes that a behaviour of the report can be given."""
+    style = style_of(project.cast.get(planned["character"], Part()), project.settings)
+    return alternatives(planned["kind"], planned["lexeme"], style)
 
 
 def _parts(project: Project, character: str | None) -> list[Part]:
@@ -96,6 +102,25 @@ def _layer(name: str, *also: str) -> Layer:
 
 def _not_cast(project: Project, name: str) -> InputError:
     return InputError(Place(name), "is not in the cast", f"Choose among {', '.join(project.cast)}")
+
+
+def _settings_and_dialogue(scene: Scene, changes: Changes) -> Project:
+    """`audio` and `preset` are the whole scene's, unless a line or a character is named."""
+    taken = {
+        name for name, subject in (("audio", "line"), ("preset", "character")) if subject in changes
+    }
+    settings = {name: changes[name] for name in changes.keys() & SETTINGS - taken}
+    project = load_project(scene)
+    if not changes.get("dialogue") and not changes.get("strips"):
+        return replace(project, settings=updated(project.settings, settings))
+    words = Path(changes["words"]) if changes.get("words") else None
+    dialogue = read_input(Path(changes["dialogue"]), words) if changes.get("dialogue") else None
+    project = gather(
+        scene, Job(dialogue, keywords=settings, strips=bool(changes.get("strips"))), project
+    )
+    speakers = project.dialogue.speakers if project.dialogue else ()
+    cast = {name: part for name, part in project.cast.items() if part.object or name in speakers}
+    return replace(project, cast=cast)
 
 
 def _line(project: Project, report: Report | None, changes: Changes) -> Project:
@@ -141,7 +166,7 @@ def _behavior(project: Project, report: Report | None, changes: Changes) -> Proj
     planned = [one for one in report["behaviors"] if one["id"] == name] if report else []
     # One that was removed is in no report, and must still be found to be brought back.
     planned += [
-        {"id": name, "line": line, "kind": "", "alternatives": []}
+        {"id": name, "line": line, "kind": "", "lexeme": None, "character": ""}
         for line, edits in project.edits.items()
         if name in edits.behaviors
     ]

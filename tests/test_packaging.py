@@ -97,7 +97,10 @@ def test_the_zip_installs_and_works_in_a_bare_blender(extension, bare_blender, t
     assert seen["found_before"] == []
     assert seen["enabled"]
     assert all("Blender für alle" in path for path in seen["loaded_from"])
-    assert seen["speakers"] == ["ANN", "BOB"]
+    assert all({"Byplay Base", "Byplay Gaze"} <= set(names) for names in seen["tracks"])
+    for figures in seen["check"]["characters"].values():
+        assert figures["layers_that_move"]["lips"]
+        assert figures["layers_that_move"]["gaze"]
 
 
 @pytest.mark.parametrize("wanted", ["3.12", "no-such-python"])

@@ -23,6 +23,11 @@ seen["loaded_from"] = [import_module(name).__file__ for name in BUNDLED]
 
 script = Path("scene.txt")
 script.write_text("ANN: Maybe, Bob.\nBOB: Why not?", encoding="utf-8")
-seen["speakers"] = import_module(f"{PACKAGE}.addon.formats.reading").read_dialogue(script).speakers
+build = import_module(f"{PACKAGE}.addon.blender.demo").build_simple_character
+cast = [build("Ann", turn_deg=70), build("Bob", location=(1.2, 0, 0), turn_deg=-70)]
+bpy.ops.byplay.import_dialogue(filepath=str(script.absolute()))
+bpy.ops.byplay.bake()
+seen["tracks"] = [list(one.animation_data.nla_tracks.keys()) for one in cast]
+seen["check"] = import_module(PACKAGE).check()
 
 Path(report).write_text(json.dumps(seen))

@@ -14,6 +14,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("scene", metavar="SCENE.blend")
     parser.add_argument("-o", "--output", required=True, metavar="OUT.blend")
 
+    parser.add_argument("--dialogue", metavar="INPUT", help="read this script or recording")
+    parser.add_argument("--words", metavar="FILE", help="the text of that recording")
+
     add = parser.add_argument_group("a line").add_argument
     add("--line", metavar="ID")
     add("--text", help="its words, with any (directions) and *emphasis*")

@@ -1,26 +1,50 @@
 """Applies the user's swaps, moves and removals to a planned Score."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from ..model.edits import BehaviorEdit, LineEdits
 from ..model.score import Behavior, Block, Constraint, Score
+from ..planning import gesture, swaps
+from ..planning.emotions import load_emotions
+from ..planning.heads import HEAD_TIMES_S
+from ..planning.signs import load_signs
+from ..styles import Style
 
-Swap = Callable[[Behavior, str], Behavior]
+Styles = Mapping[str, Style]
 
 
-def edited_score(score: Score, edits: Mapping[str, LineEdits], swap: Swap) -> Score:
+def edited_score(score: Score, edits: Mapping[str, LineEdits], styles: Styles) -> Score:
     return tuple(
-        _edited_block(block, edits[block.id].behaviors, swap) if block.id in edits else block
+        _edited_block(block, edits[block.id].behaviors, styles) if block.id in edits else block
         for block in score
     )
 
 
-def _edited_block(block: Block, edits: Mapping[str, BehaviorEdit], swap: Swap) -> Block:
+def alternatives(kind: str, lexeme: str | None, style: Style) -> list[str]:
+    """What a behaviour, as a report describes it, can be swapped for."""
+    if kind in ("gesture", "pointing"):
+        return gesture.alternatives(style.gesture)
+    if kind == "head":
+        return list(HEAD_TIMES_S)
+    families = [[name.upper() for name in load_emotions()], list(load_signs())]
+    return next((one for one in families if kind.startswith("face") and lexeme in one), [])
+
+
+def _swapped(behavior: Behavior, lexeme: str | None, style: Style) -> Behavior:
+    """Another take may put another kind of behaviour under the same id, which is then left."""
+    if lexeme is None or lexeme not in alternatives(behavior.kind, behavior.lexeme, style):
+        return behavior
+    if behavior.kind in ("gesture", "pointing"):
+        return gesture.swapped(behavior, lexeme, style.gesture)
+    return swaps.swapped(behavior, lexeme)
+
+
+def _edited_block(block: Block, edits: Mapping[str, BehaviorEdit], styles: Styles) -> Block:
     own = {one.id: edits.get(one.id, BehaviorEdit()) for one in block.behaviors}
     speeches = {one.id for one in block.behaviors if one.kind == "speech"}
     behaviors = tuple(
-        swap(one, lexeme) if (lexeme := own[one.id].lexeme) else one
+        _swapped(one, own[one.id].lexeme, styles[one.character])
         for one in block.behaviors
         if not own[one.id].removed
     )

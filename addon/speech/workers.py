@@ -15,6 +15,7 @@ from pathlib import Path
 import msgspec
 
 from ..model.progress import Progress, quiet
+from ..processes import worker
 from . import jobs
 from .audio import Recording, read_recording
 from .jobs import Job, Result, VoiceLine
@@ -25,15 +26,6 @@ MOST_CORES = 4
 """Unless the user asks for more: each worker holds its own models and recording."""
 _SECONDS_PER_WORD = {"espeak": 0.003, "piper": 0.05, "aligned": 0.008}
 _SECONDS_PER_RECOGNISED_SECOND = 0.12
-
-_START = """
-import importlib, sys, types
-root, *sys.path = sys.argv[1:]
-sys.modules["byplay"] = types.ModuleType("byplay")
-sys.modules["byplay"].__path__ = [root]
-importlib.import_module("byplay.addon.speech.workers").serve()
-"""
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def complete(
@@ -80,27 +72,7 @@ def _seconds(job: Job) -> float:
 def _workers(shared: Sequence[Job], count: int) -> Iterator[None]:
     with ExitStack() as stack:
         for number in range(count):
-            _start_worker(shared[number::count], stack)
-        yield
-
-
-def _start_worker(own: Sequence[Job], stack: ExitStack) -> None:
-    import subprocess
-    import tempfile
-
-    try:
-        with tempfile.TemporaryFile() as orders:
-            orders.write(msgspec.json.encode(own))
-            orders.seek(0)
-            worker = subprocess.Popen(
-                [sys.executable, "-c", _START, str(Path(__file__).parents[2]), *map(str, sys.path)],
-                stdin=orders,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | _ONE_THREAD,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            stack.enter_context(
+                worker("speech.workers", msgspec.json.encode(shared[number::count]))
             )
-    except OSError:
-        return
-    stack.callback(worker.wait)
-    stack.callback(worker.kill)
+        yield

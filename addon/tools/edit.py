@@ -1,20 +1,23 @@
 """Changes a scene's dialogue, cast and layers."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from ..model.manner import Eyeline
-from ..options import PathLike
+from ..options import PathLike, SettingKeywords
 from .scenes import changed
 
 
-class Changes(TypedDict, total=False):
+class Changes(SettingKeywords, total=False):
+    dialogue: PathLike
+    words: PathLike
+    strips: bool
+
     line: str
     text: str
     speaker: str
     addressee: str
     mood: str
-    audio: PathLike
     take: int
     locked: bool
     start: float | None
@@ -35,7 +38,6 @@ class Changes(TypedDict, total=False):
 
     character: str
     object: str
-    preset: PathLike
     style: Mapping[str, Any]
     chances: Mapping[str, float | None]
     eyelines: Sequence[Eyeline | tuple[float, float, str | None, float]]
@@ -50,9 +52,10 @@ class Changes(TypedDict, total=False):
 def edit(
     scene: PathLike | None = None, *, output: PathLike | None = None, **changes: Unpack[Changes]
 ) -> None:
-    """Change a `line`, a `word` in it, a `behavior` or a `character`, for the next bake.
+    """Change the settings, the `dialogue`, a `line`, its `word`, a `behavior` or a `character`.
 
-    `strength`, `playing` and `tweak` act on the layers at once, for that character or for all.
+    The next bake shows those. `strength`, `playing` and `tweak` act on the layers at once, for
+    that character or for all.
     """
     if unknown := changes.keys() - Changes.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

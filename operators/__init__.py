@@ -1,0 +1,49 @@
+"""The add-on's face in Blender: thin operators, panels and properties over `addon`."""
+
+import atexit
+import os
+
+import bpy
+
+from ..addon import folders
+from ..addon.cli import main
+from . import baking, cast, dialogue, lines, lists, panels, properties, tools
+
+CLASSES = (
+    *properties.CLASSES,
+    *dialogue.CLASSES,
+    *baking.CLASSES,
+    *cast.CLASSES,
+    *lines.CLASSES,
+    *tools.CLASSES,
+    *lists.CLASSES,
+    *panels.CLASSES,
+)
+_commands: list[object] = []
+
+
+def register() -> None:
+    package = __name__.rpartition(".")[0]
+    if package.startswith("bl_ext."):
+        home = bpy.utils.extension_path_user(package, create=True)
+        os.environ.setdefault(folders.HOME_VARIABLE, home)
+    for one in CLASSES:
+        bpy.utils.register_class(one)
+    properties.attach()
+    bpy.types.TOPBAR_MT_file_import.append(dialogue.import_menu)
+    _commands.append(bpy.utils.register_cli_command("byplay", main))  # type: ignore[func-returns-value]
+    # As a Python module, Blender crashes or hangs at exit if these are still registered.
+    atexit.register(unregister)
+
+
+def unregister() -> None:
+    atexit.unregister(unregister)
+    if not _commands:
+        return
+    baking.stop()
+    cast.end_trial()
+    bpy.utils.unregister_cli_command(_commands.pop())
+    bpy.types.TOPBAR_MT_file_import.remove(dialogue.import_menu)
+    properties.detach()
+    for one in reversed(CLASSES):
+        bpy.utils.unregister_class(one)

@@ -1,0 +1,223 @@
+"""Changing the cast, and seeing, trying and saving a character's mapping."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context, Object
+
+from ..addon.blender.holders import objects_of
+from ..addon.blender.mapping import try_role
+from ..addon.model.errors import InputError, Place
+from ..addon.model.manner import Eyeline
+from ..addon.model.skeleton import ROLES
+from ..addon.options import names_in
+from ..addon.tools.edit import edit
+from ..addon.tools.rig import rig
+from .feedback import ByplayOperator, FileOperator, Result
+from .line_fields import clock
+from .stored import active_part, stored, view
+
+TRIAL_S = 1.0
+
+_put_back: list[Callable[[], None]] = []
+
+
+def a_part(context: Context) -> str | None:
+    return None if active_part(context) else "Add someone to the cast first"
+
+
+def a_character(context: Context) -> str | None:
+    part = active_part(context)
+    return None if part and part.object else "Choose a character for this part first"
+
+
+def a_free_object(context: Context) -> str | None:
+    one = context.active_object
+    if one is None:
+        return "Select the character's armature first"
+    taken = {part.object for part in stored().project.cast.values()}
+    return (
+        f"{one.name} is in the cast already" if (one.find_armature() or one).name in taken else None
+    )
+
+
+class BYPLAY_OT_add_character(ByplayOperator):
+    """Add the selected character to the cast: in the first empty part, or else as a listener"""
+
+    bl_idname = "byplay.add_character"
+    bl_label = "Add to Cast"
+    needs = (a_free_object,)
+
+    def act(self, context: Context) -> None:
+        one = context.active_object
+        assert one is not None
+        waiting = (name for name, part in stored().project.cast.items() if not part.object)
+        edit(character=next(waiting, (one.find_armature() or one).name), object=one.name)
+
+
+class BYPLAY_OT_import_character(FileOperator):
+    """Import a character for this part from a .blend, .glb, .gltf, .fbx or .vrm file"""
+
+    bl_idname = "byplay.import_character"
+    bl_label = "Import Character"
+    needs = (a_part,)
+
+    def act(self, context: Context) -> None:
+        edit(character=active_part(context).name, object=self.path)
+
+
+class BYPLAY_OT_remove_character(ByplayOperator):
+    """Take this part out of the cast. The character and its keys stay in the scene"""
+
+    bl_idname = "byplay.remove_character"
+    bl_label = "Remove from Cast"
+    needs = (a_part,)
+
+    def act(self, context: Context) -> None:
+        edit(character=active_part(context).name, delete=True)
+
+
+class BYPLAY_OT_show_mapping(ByplayOperator):
+    """Find and list the controls that Byplay will use on this character"""
+
+    bl_idname = "byplay.show_mapping"
+    bl_label = "Show Mapping"
+    needs = (a_character,)
+
+    def act(self, context: Context) -> str:
+        root, rows = active_part(context).object, view(context).roles
+        found = rig(root.name)
+        players = {role: ", ".join(by) for role, by in found["face"]["roles"].items()}
+        rows.clear()
+        for role, player in {**found["bones"], **players}.items():
+            row = rows.add()
+            row.name, row.found = role, player or ""
+        view(context).mapped = root.name
+        self.warn(found["warnings"])
+        missing = f", with no {', '.join(found['missing'])}" if found["missing"] else ""
+        return (
+            f"{root.name}: a {found['family']} body and a {found['face']['family']} face{missing}"
+        )
+
+
+class BYPLAY_OT_try_role(ByplayOperator):
+    """Move this control for a moment, to see whether it is the right one"""
+
+    bl_idname = "byplay.try_role"
+    bl_label = "Try"
+    bl_options = {"INTERNAL"}  # noqa: RUF012
+    needs = (a_character,)
+
+    role: StringProperty(name="Role", description="Such as head")  # type: ignore[valid-type]
+
+    def act(self, context: Context) -> None:
+        end_trial()
+        part = active_part(context)
+        if self.role in ROLES:
+            _put_back.append(try_role(part.object, stored().project.cast[part.name], self.role))
+        else:
+            _put_back.append(_try_shapes(part.object, view(context).roles[self.role].player))
+        bpy.app.timers.register(end_trial, first_interval=TRIAL_S)
+
+
+class BYPLAY_OT_save_mapping(ByplayOperator):
+    """Keep your corrections, for every character that has this rig"""
+
+    bl_idname = "byplay.save_mapping"
+    bl_label = "Save Mapping"
+    bl_options = {"REGISTER"}  # noqa: RUF012
+    needs = (a_character,)
+
+    def act(self, context: Context) -> str:
+        return f"Saved as {rig(active_part(context).object.name, save=True)['saved']}"
+
+
+class BYPLAY_OT_add_eyeline(ByplayOperator):
+    """Pin this character's gaze on something, or cheat it toward the camera, over some frames"""
+
+    bl_idname = "byplay.add_eyeline"
+    bl_label = "Add Eyeline"
+    needs = (a_part,)
+
+    first: IntProperty(name="From", description="The first frame")  # type: ignore[valid-type]
+    last: IntProperty(name="To", description="The last frame")  # type: ignore[valid-type]
+    target: StringProperty(  # type: ignore[valid-type]
+        name="Look At",
+        description="A character or an object. Empty to leave the looks where they go",
+        search=lambda operator, context, typed: [
+            *stored().project.cast,
+            *context.scene.objects.keys(),
+        ],
+    )
+    camera: BoolProperty(name="Look at the Camera", description="Straight into the lens")  # type: ignore[valid-type]
+    cheat: FloatProperty(  # type: ignore[valid-type]
+        name="Cheat",
+        description="The share of the way toward the camera",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+
+    def invoke(self, context: Context | None, event: Any) -> Result:
+        assert context is not None and context.scene is not None and context.window_manager
+        self.first = context.scene.frame_current
+        self.last = self.first + round(2 * clock().rate)
+        return context.window_manager.invoke_props_dialog(self)  # type: ignore[return-value]
+
+    def act(self, context: Context) -> None:
+        name, target = active_part(context).name, "" if self.camera else self.target or None
+        new = Eyeline(clock().time(self.first), clock().time(self.last), target, self.cheat)
+        edit(character=name, eyelines=[*stored().project.cast[name].eyelines, new])
+
+
+class BYPLAY_OT_remove_eyeline(ByplayOperator):
+    """Remove this eyeline"""
+
+    bl_idname = "byplay.remove_eyeline"
+    bl_label = "Remove Eyeline"
+    needs = (a_part,)
+
+    index: IntProperty(name="Eyeline", description="Counted from 0")  # type: ignore[valid-type]
+
+    def act(self, context: Context) -> None:
+        name = active_part(context).name
+        own = stored().project.cast[name].eyelines
+        edit(character=name, eyelines=[one for n, one in enumerate(own) if n != self.index])
+
+
+def end_trial() -> None:
+    while _put_back:
+        _put_back.pop()()
+
+
+def _try_shapes(root: Object, names: str) -> Callable[[], None]:
+    keys = filter(None, (getattr(one.data, "shape_keys", None) for one in objects_of(root)))
+    shapes = {
+        (key.name, n): key.key_blocks[n].value
+        for key in keys
+        for n in names_in(names)
+        if n in key.key_blocks
+    }
+    if not shapes:
+        raise InputError(Place(root.name), "has no shape key in this role", "Bake to see it move")
+
+    def show(value: float | None) -> None:
+        for (key, name), before in shapes.items():
+            bpy.data.shape_keys[key].key_blocks[name].value = before if value is None else value
+
+    show(1.0)
+    return lambda: show(None)
+
+
+CLASSES = (
+    BYPLAY_OT_add_character,
+    BYPLAY_OT_import_character,
+    BYPLAY_OT_remove_character,
+    BYPLAY_OT_show_mapping,
+    BYPLAY_OT_try_role,
+    BYPLAY_OT_save_mapping,
+    BYPLAY_OT_add_eyeline,
+    BYPLAY_OT_remove_eyeline,
+)

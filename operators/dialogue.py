@@ -1,0 +1,153 @@
+"""Getting a dialogue into the scene."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, StringProperty
+from bpy.types import Context, FileHandler, OperatorFileListElement
+
+from ..addon.blender.session import armature_names, current_scene
+from ..addon.formats.reading import SUFFIXES as SCRIPT_SUFFIXES
+from ..addon.hearing import SOUND_SUFFIXES
+from ..addon.speech.audio import is_audio
+from ..addon.tools.edit import edit
+from .feedback import ByplayOperator, FileOperator, Result, a_dialogue
+from .stored import stored
+
+SUFFIXES = (*filter(None, SCRIPT_SUFFIXES), *SOUND_SUFFIXES)
+
+
+class BYPLAY_OT_import_dialogue(FileOperator):
+    """Read a script, a recording, or both at once, and cast the scene's characters in it"""
+
+    bl_idname = "byplay.import_dialogue"
+    bl_label = "Import Dialogue"
+
+    directory: StringProperty(  # type: ignore[valid-type]
+        name="Folder",
+        description="Where the files are",
+        subtype="DIR_PATH",
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
+    files: CollectionProperty(  # type: ignore[valid-type]
+        name="Files",
+        description="A script, a recording, or both",
+        type=OperatorFileListElement,
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
+
+    def invoke(self, context: Context | None, event: Any) -> Result:
+        dropped = any(one.name for one in self.files)
+        return self.execute(context) if dropped else super().invoke(context, event)
+
+    def act(self, context: Context) -> str:
+        chosen = [Path(self.directory) / one.name for one in self.files if one.name]
+        paths = chosen or [Path(self.path)]
+        sounds = [path for path in paths if is_audio(path)]
+        script = next((path for path in paths if path not in sounds), None)
+        audio = sounds[0] if len(sounds) == 1 else sounds[0].parent if sounds else None
+        dialogue = stored().project.dialogue
+        if script is not None:
+            edit(dialogue=script, audio=audio)
+        elif dialogue is not None and not is_audio(dialogue.source):
+            edit(audio=audio)
+            return f"The script now takes its sound from {audio}"
+        else:
+            beside = sounds[0].with_suffix(".txt")
+            edit(dialogue=sounds[0], words=beside if beside.is_file() else "")
+        return _imported(self, context)
+
+
+class BYPLAY_OT_reload_dialogue(ByplayOperator):
+    """Read the script again. Lines that are still in it keep their keys and your edits"""
+
+    bl_idname = "byplay.reload_dialogue"
+    bl_label = "Reload Dialogue"
+    needs = (a_dialogue,)
+
+    def act(self, context: Context) -> str:
+        dialogue = stored().project.dialogue
+        assert dialogue is not None
+        text = Path(dialogue.lines[0].place.file)
+        has_text = is_audio(dialogue.source) and text != dialogue.source and text.is_file()
+        edit(dialogue=dialogue.source, words=text if has_text else "")
+        return _imported(self, context)
+
+
+class BYPLAY_OT_use_strips(ByplayOperator):
+    """Take the recordings from the sound strips that are in the sequencer, where they lie"""
+
+    bl_idname = "byplay.use_strips"
+    bl_label = "Use Sound Strips"
+
+    def act(self, context: Context) -> str:
+        dialogue = stored().project.dialogue
+        script = dialogue.source if dialogue and not is_audio(dialogue.source) else ""
+        edit(dialogue=script, strips=True)
+        return _imported(self, context)
+
+
+class BYPLAY_FH_dialogue(FileHandler):
+    bl_idname = "BYPLAY_FH_dialogue"
+    bl_label = "Byplay Dialogue"
+    bl_import_operator = BYPLAY_OT_import_dialogue.bl_idname
+    bl_file_extensions = ";".join(SUFFIXES)
+
+    @classmethod
+    def poll_drop(cls, context: Context | None) -> bool:
+        return context is not None and context.area is not None and context.area.type == "VIEW_3D"
+
+
+def import_menu(menu: Any, context: Context) -> None:
+    menu.layout.operator(
+        BYPLAY_OT_import_dialogue.bl_idname, text="Dialogue for Byplay (script, recording)"
+    )
+
+
+def _imported(operator: ByplayOperator, context: Context) -> str:
+    _cast_the_rest()
+    _show_sidebar(context)
+    dialogue = stored().project.dialogue
+    assert dialogue is not None
+    operator.warn(dialogue.warnings)
+    return f"Read {len(dialogue.lines)} lines from {dialogue.source.name}"
+
+
+def _cast_the_rest() -> None:
+    """Where names do not tell and the numbers agree, guess. The cast list shows it to the user."""
+    cast = stored().project.cast
+    waiting = [name for name, part in cast.items() if not part.object]
+    taken = {part.object for part in cast.values()}
+    objects = current_scene().objects
+    free = [name for name in armature_names(current_scene()) if name not in taken]
+    free.sort(key=lambda name: objects[name].matrix_world.translation.x)
+    if len(waiting) == len(free):
+        for name, armature in zip(waiting, free, strict=True):
+            edit(character=name, object=armature)
+
+
+def _show_sidebar(context: Context) -> None:
+    if bpy.app.background or context.screen is None:
+        return
+    areas = [area for area in context.screen.areas if area.type == "VIEW_3D"]
+    for area in areas:
+        area.spaces.active.show_region_ui = True  # type: ignore[union-attr]
+
+    def choose_tab() -> None:
+        """The tabs exist only once the sidebar has been drawn."""
+        for area in (a for w in bpy.data.window_managers[0].windows for a in w.screen.areas):
+            for region in area.regions if area.type == "VIEW_3D" else ():
+                if region.type == "UI" and not region.is_property_readonly("active_panel_category"):
+                    region.active_panel_category = "Byplay"
+                    region.tag_redraw()
+
+    bpy.app.timers.register(choose_tab, first_interval=0.2)
+
+
+CLASSES = (
+    BYPLAY_OT_import_dialogue,
+    BYPLAY_OT_reload_dialogue,
+    BYPLAY_OT_use_strips,
+    BYPLAY_FH_dialogue,
+)

@@ -1,0 +1,19 @@
+"""The sidebar's Byplay tab, top to bottom."""
+
+from . import cast, lines, main, scene
+
+CLASSES = (
+    main.BYPLAY_PT_main,
+    main.BYPLAY_PT_notes,
+    cast.BYPLAY_PT_cast,
+    cast.BYPLAY_PT_gaze,
+    cast.BYPLAY_PT_body,
+    cast.BYPLAY_PT_mapping,
+    lines.BYPLAY_PT_lines,
+    lines.BYPLAY_PT_words,
+    lines.BYPLAY_PT_behaviors,
+    scene.BYPLAY_PT_layers,
+    scene.BYPLAY_PT_settings,
+    scene.BYPLAY_PT_models,
+    scene.BYPLAY_PT_tools,
+)

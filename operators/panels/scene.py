@@ -1,0 +1,87 @@
+"""Layers, settings and tools, which concern the whole scene."""
+
+from typing import Any
+
+from ...addon.blender.tracks import action_of
+from ...addon.model.controls import Layer
+from ...addon.model.project import LAYER_NAMES
+from ...addon.tools.models import models
+from ..feedback import status
+from ..layer_fields import holder_with
+from ..stored import Stored, view
+from .base import Sidebar, WithDialogue, form, paragraph
+
+
+class BYPLAY_PT_layers(WithDialogue):
+    bl_idname = "BYPLAY_PT_layers"
+    bl_label = "Layers"
+
+    def fill(self, layout: Any, context: Any, now: Stored) -> None:
+        layers, column = view(context).layers, layout.column(align=True)
+        tweaked = [layer for layer in Layer if _is_tweaked(layer)]
+        for name in LAYER_NAMES:
+            split = column.split(factor=0.42, align=True)
+            split.prop(layers, name)
+            row, layer = split.row(align=True), Layer[name.upper()]
+            row.enabled = holder_with(layer) is not None
+            row.prop(layers, f"{name}_strength", text="")
+            row.operator(
+                "byplay.tweak", text="", icon="GREASEPENCIL", depress=layer in tweaked
+            ).layer = name
+        polishing = tweaked == [Layer.POLISH]
+        layout.operator(
+            "byplay.tweak", text="Key on Polish", icon="GREASEPENCIL", depress=polishing
+        ).layer = "polish"
+
+
+def _is_tweaked(layer: Layer) -> bool:
+    holder = holder_with(layer)
+    return holder is not None and holder.animation_data.action == action_of(holder, layer)
+
+
+class BYPLAY_PT_settings(Sidebar):
+    bl_idname = "BYPLAY_PT_settings"
+    bl_label = "Settings"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    def fill(self, layout: Any, context: Any, now: Stored) -> None:
+        settings = view(context).settings
+        form(layout, settings, ("preset", "mouth", "seed", "pin_polish"))
+        layout.separator()
+        form(layout, settings, ("language", "audio", "require_audio", "synthesiser"))
+        form(layout, settings, ("listen_for", "recogniser", "pronunciations", "speakers", "turns"))
+
+
+class BYPLAY_PT_models(Sidebar):
+    bl_idname = "BYPLAY_PT_models"
+    bl_parent_id = "BYPLAY_PT_settings"
+    bl_label = "Optional Models"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    def fill(self, layout: Any, context: Any, now: Stored) -> None:
+        for one in models():
+            row = layout.row(align=True)
+            row.label(text=one["name"], icon="CHECKMARK" if one["installed"] else "BLANK1")
+            if one["installed"]:
+                row.operator("byplay.remove_model", text="", icon="TRASH").model = one["name"]
+                continue
+            for download, icon in ((True, "INTERNET"), (False, "FILE_FOLDER")):
+                button = row.operator("byplay.install_model", text="", icon=icon)
+                button.model, button.download = one["name"], download
+
+
+class BYPLAY_PT_tools(Sidebar):
+    bl_idname = "BYPLAY_PT_tools"
+    bl_label = "Tools"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    def fill(self, layout: Any, context: Any, now: Stored) -> None:
+        column = layout.column(align=True)
+        column.operator("byplay.bake", text="Bake All Again").lines = "all"
+        column.operator("byplay.bake", text="Bake Frame Range").use_range = True
+        column.operator("byplay.bake", text="Close Gaps").close_gaps = True
+        layout.operator("byplay.check", icon="CHECKMARK")
+        for finding in status.findings:
+            paragraph(layout, context, finding, "DOT")
+        layout.operator("byplay.render", icon="RENDER_ANIMATION")
+        layout.operator("byplay.remove", icon="TRASH")

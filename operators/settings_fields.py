@@ -1,0 +1,104 @@
+"""The settings of the whole scene."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, get_args
+
+from bpy.types import PropertyGroup
+
+from ..addon import presets
+from ..addon.model.speech_options import Listener, Recogniser, Synthesiser
+from ..addon.speech.languages import language_codes
+from . import fields
+from .stored import stored
+
+
+def _link(name: str) -> tuple[fields.Read, fields.Write]:
+    def read(row: Any) -> Any:
+        settings = stored().project.settings
+        return getattr(settings if hasattr(settings, name) else settings.speech, name)
+
+    return read, lambda row, value: {name: value}
+
+
+def _choice(name: str, label: str, about: str, choices: Callable[[], Iterable[str]]) -> Any:
+    return fields.choice(label, about, *_link(name), lambda row: choices())
+
+
+def _file(name: str, label: str, about: str, unit: str) -> Any:
+    """The file is read at once, and its content kept with the scene."""
+    read, write = _link(name)
+    return fields.path(
+        label, about, lambda row: f"{len(read(row))} {unit}" if read(row) else "", write
+    )
+
+
+class ByplaySettings(PropertyGroup):
+    __annotations__ = {
+        "preset": _choice(
+            "preset",
+            "Style",
+            "The manner of characters that have none of their own",
+            lambda: presets.names("styles"),
+        ),
+        "mouth": _choice(
+            "mouth",
+            "Mouth",
+            "From subtle to cartoon. Empty to go by each character's style",
+            lambda: presets.names("mouths"),
+        ),
+        "seed": fields.linked(
+            "IntProperty", "Seed", "Another number gives another performance", *_link("seed")
+        ),
+        "pin_polish": fields.switch(
+            "Pin Polish to Time",
+            "Leave your keys on the Polish layer where they are when lines move",
+            *_link("pin_polish"),
+        ),
+        "language": _choice(
+            "language",
+            "Language",
+            "The language spoken, as any code that espeak-ng knows",
+            language_codes,
+        ),
+        "audio": fields.path(
+            "Recordings",
+            "One recording of the whole dialogue, or a folder with a file per line (l1.wav)",
+            *_link("audio"),
+        ),
+        "require_audio": fields.switch(
+            "Require Recordings",
+            "Refuse a line that has no recording, rather than give it a synthetic voice",
+            *_link("require_audio"),
+        ),
+        "listen_for": _choice(
+            "listen_for",
+            "Listen For",
+            "Time the lips by the words, or by the sound alone, which suits singing",
+            lambda: get_args(Listener),
+        ),
+        "recogniser": _choice(
+            "recogniser",
+            "Recogniser",
+            "What hears English that has no text. Install wav2vec2 below for better words",
+            lambda: get_args(Recogniser),
+        ),
+        "synthesiser": _choice(
+            "synthesiser",
+            "Voices",
+            "What voices lines with no recording. Install Piper voices below for human ones",
+            lambda: get_args(Synthesiser),
+        ),
+        "speakers": fields.text(
+            "Speakers",
+            "Who is in a recording whose text does not say, in order of first speaking, with commas",
+            lambda row: ", ".join(stored().project.settings.speech.speakers),
+            _link("speakers")[1],
+        ),
+        "turns": _file("turns", "Turns", "An RTTM file that says who speaks when", "turns"),
+        "pronunciations": _file(
+            "pronunciations",
+            "Dictionary",
+            "A file of pronunciations that override the guesses",
+            "words",
+        ),
+    }

@@ -1,0 +1,125 @@
+"""The buttons of the Tools panel, each of which calls one public function."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context
+
+from ..addon.model.errors import InputError, Place
+from ..addon.model.progress import Progress
+from ..addon.tools.check import check
+from ..addon.tools.demo import demo
+from ..addon.tools.models import models
+from ..addon.tools.render import render
+from .feedback import ByplayOperator, FileOperator, Result, a_bake, status
+
+
+@contextmanager
+def cursor_progress(context: Context) -> Iterator[Progress]:
+    """For work that holds the interface: the share that is done shows at the pointer."""
+    manager = context.window_manager
+    assert manager is not None
+    manager.progress_begin(0, 1)
+    try:
+        yield lambda task, share: manager.progress_update(share)
+    finally:
+        manager.progress_end()
+
+
+class BYPLAY_OT_check(ByplayOperator):
+    """Play the scene through and measure it: layers that are hidden, lips, gaze, pops and hands"""
+
+    bl_idname = "byplay.check"
+    bl_label = "Check"
+    bl_options = {"REGISTER"}  # noqa: RUF012
+    needs = (a_bake,)
+
+    def act(self, context: Context) -> str:
+        with cursor_progress(context) as progress:
+            result = check(progress=progress)
+        verdict = "The check passed." if result["passed"] else "The check found faults."
+        status.findings = [verdict, *result["faults"], *result["notes"]]
+        self.warn(result["faults"])
+        return verdict
+
+
+class BYPLAY_OT_render(FileOperator):
+    """Render a quick preview with sound (.mp4), or a contact sheet (.png)"""
+
+    bl_idname = "byplay.render"
+    bl_label = "Render Preview"
+    bl_options = {"REGISTER"}  # noqa: RUF012
+    suggestion = "//preview.mp4"
+    needs = (a_bake,)
+
+    size: StringProperty(name="Size", description="In pixels", default="640x360")  # type: ignore[valid-type]
+
+    def act(self, context: Context) -> str:
+        with cursor_progress(context) as progress:
+            render(output=self.path, size=self.size, progress=progress)
+        return f"Wrote {self.path}"
+
+
+class BYPLAY_OT_install_model(FileOperator):
+    """Download this model, or copy it from a folder, and verify it"""
+
+    bl_idname = "byplay.install_model"
+    bl_label = "Install Model"
+    bl_options = {"REGISTER"}  # noqa: RUF012
+
+    model: StringProperty(name="Model", description="Its name", options={"HIDDEN"})  # type: ignore[valid-type]
+    download: BoolProperty(name="Download", description="Fetch it", options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
+
+    def invoke(self, context: Context | None, event: Any) -> Result:
+        assert context is not None and context.window_manager is not None
+        if not self.download:
+            return super().invoke(context, event)
+        one = next(one for one in models() if one["name"] == self.model)
+        question = f"Download {one['megabytes']} MB ({one['licence']}) from {one['source']}?"
+        return context.window_manager.invoke_confirm(self, event, message=question)  # type: ignore[return-value]
+
+    def act(self, context: Context) -> str:
+        if self.download and not bpy.app.online_access:
+            remedy = "Allow online access in the preferences, or install it from a folder"
+            raise InputError(Place(self.model), "cannot be downloaded", remedy)
+        with cursor_progress(context) as progress:
+            models(
+                install=self.model, folder=None if self.download else self.folder, progress=progress
+            )
+        return f"Installed {self.model}"
+
+
+class BYPLAY_OT_remove_model(ByplayOperator):
+    """Delete this model's files"""
+
+    bl_idname = "byplay.remove_model"
+    bl_label = "Remove Model"
+    bl_options = {"REGISTER"}  # noqa: RUF012
+
+    model: StringProperty(name="Model", description="Its name")  # type: ignore[valid-type]
+
+    def act(self, context: Context) -> str:
+        models(remove=self.model)
+        return f"Removed {self.model}"
+
+
+class BYPLAY_OT_demo(ByplayOperator):
+    """Open a new file with two characters, and bake a short scene on them"""
+
+    bl_idname = "byplay.demo"
+    bl_label = "Open the Demo"
+
+    def act(self, context: Context) -> None:
+        demo()
+
+
+CLASSES = (
+    BYPLAY_OT_check,
+    BYPLAY_OT_render,
+    BYPLAY_OT_install_model,
+    BYPLAY_OT_remove_model,
+    BYPLAY_OT_demo,
+)
