@@ -17,9 +17,15 @@ sys.modules["byplay"] = types.ModuleType("byplay")
 sys.modules["byplay"].__path__ = [root]
 importlib.import_module("byplay.addon." + module).serve()
 """
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 GRACE_S = 0.5
 """For a worker to end the workers of its own."""
+
+
+def command_for(module: str) -> list[str]:
+    """The command line that runs that module's `serve()`."""
+    root = str(Path(__file__).parents[1])
+    return [sys.executable, "-c", _START, root, module, *map(str, sys.path)]
 
 
 @contextmanager
@@ -28,17 +34,16 @@ def worker(module: str, orders: bytes) -> Iterator["subprocess.Popen[bytes] | No
 
     Yields None where no process can be started, and the caller does the work itself.
     """
-    command = [sys.executable, "-c", _START, str(Path(__file__).parents[1]), module]
     try:
         with tempfile.TemporaryFile() as stdin:
             stdin.write(orders)
             stdin.seek(0)
             process = subprocess.Popen(
-                [*command, *map(str, sys.path)],
+                command_for(module),
                 stdin=stdin,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | _ONE_THREAD,
+                env=os.environ | ONE_THREAD,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
     except OSError:
