@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,3 +35,12 @@ def scene():
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     return bpy.context.scene
+
+
+@pytest.fixture(scope="session")
+def rigify_file(tmp_path_factory):
+    """A .blend with a generated Rigify human, named rig, and a mannequin that it deforms."""
+    path = tmp_path_factory.mktemp("rigify") / "rigify.blend"
+    script = Path(__file__).with_name("make_rigify.py")
+    subprocess.run([sys.executable, script, path], check=True, capture_output=True, timeout=600)
+    return path

@@ -30,6 +30,7 @@ class Bench:
 
     def shown(self) -> Object:
         self._layer.update()
+        assert self._layer.depsgraph is not None
         return self.armature.evaluated_get(self._layer.depsgraph)
 
     def look(self, moves: Mapping[str, Matrix] = {}) -> Floats:

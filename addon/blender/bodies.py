@@ -22,6 +22,7 @@ from .torso import measure_torso
 
 FACING_FRONT = rotations.from_vector(np.pi * UP)
 """Blender's characters face -Y."""
+ADULT_HEAD_M = 0.25
 HEAD_ELONGATION = 2.4
 """A thing that is longer than this many times its least breadth is a body or a drawing."""
 NECK_AT, EYES_AT = np.array([0.5, 0.4, 0.2]), np.array([0.5, 0.85, 0.57])
@@ -68,7 +69,7 @@ def _lone_head(root: Object) -> Skeleton | None:
         if one.type == "MESH"
         for corner in np.array(one.bound_box)
     ]
-    if not corners:
+    if not corners or root.matrix_world.is_negative:
         return None
     points = rotate(inverse(axes), np.array(corners))
     low, size = points.min(axis=0), np.ptp(points, axis=0)
@@ -88,7 +89,8 @@ def _lone_head(root: Object) -> Skeleton | None:
         pivot=rotate(axes, neck),
     )
     sight = (low + EYES_AT * size - neck) * scale
-    return Skeleton(root.name, {"head": head}, None, sight=sight, scale=scale)
+    stature = float(size[2]) * scale / ADULT_HEAD_M
+    return Skeleton(root.name, {"head": head}, None, sight=sight, stature=stature, scale=scale)
 
 
 @contextmanager

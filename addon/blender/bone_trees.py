@@ -58,7 +58,8 @@ def is_control(bone: PoseBone) -> bool:
 
 def target_bone(bone: PoseBone, constraint: Any, pole: bool = False) -> PoseBone | None:
     """What a constraint on this bone points to, if that is a bone of the same armature."""
-    prefix, armature = "pole_" if pole else "", bone.id_data
+    prefix = "pole_" if pole else ""
+    armature: Any = bone.id_data
     if getattr(constraint, f"{prefix}target", None) != armature:
         return None
     found: PoseBone | None = armature.pose.bones.get(getattr(constraint, f"{prefix}subtarget"))

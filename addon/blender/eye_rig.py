@@ -43,10 +43,11 @@ def plan_eye_rig(name: str, skeleton: Skeleton, figure: Figure) -> EyeRig | None
         return None
     existing = target_of(bpy.data.objects[skeleton.armature])
     target = existing.name if existing else _free_name(f"Byplay Gaze {name}")
+    ahead = rotate(figure.facing.values[0], FORWARD)
     influence = f"constraints[{quoted(TRACK)}].influence"
     return EyeRig(
         target=Control(Owner(target), "location", "Gaze target"),
-        home=figure.eyes.values[0] + HOME_M * rotate(figure.facing.values[0], FORWARD),
+        home=figure.eyes.values[0] + HOME_M * skeleton.stature * ahead,
         switches=tuple(
             bone_control(skeleton.armature, skeleton.joints[eye].bone, influence) for eye in eyes
         ),
@@ -59,7 +60,7 @@ def build_eye_rig(scene: Scene, skeleton: Skeleton, rig: EyeRig) -> None:
     target = bpy.data.objects.get(rig.target.owner.object)
     if target is None:
         target = bpy.data.objects.new(rig.target.owner.object, None)
-        target.empty_display_type, target.empty_display_size = "SPHERE", 0.015
+        target.empty_display_type, target.empty_display_size = "SPHERE", 0.015 * skeleton.stature
     if target.name not in scene.objects:
         scene.collection.objects.link(target)
     target.location = tuple(rig.home)
@@ -67,7 +68,8 @@ def build_eye_rig(scene: Scene, skeleton: Skeleton, rig: EyeRig) -> None:
         joint = skeleton.joints[role]
         bone = armature.pose.bones[joint.bone]
         _remove_constraints(bone)
-        _track(bone, target, rotate(inverse(joint.rest_rotation), FORWARD))
+        sight = rotate(inverse(joint.rest_rotation), FORWARD)
+        _track(bone, target, -sight if skeleton.mirrored else sight)
 
 
 def remove_eye_rig(armature: Object) -> None:

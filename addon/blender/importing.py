@@ -67,7 +67,7 @@ def _drop_still_actions(scene: Scene, objects: Sequence[Object]) -> None:
             for track in list(animation.nla_tracks):
                 if all(strip.action == action for strip in track.strips):
                     animation.nla_tracks.remove(track)
-            if not action.users:
+            if action.users == action.use_fake_user:
                 bpy.data.actions.remove(action)
 
 

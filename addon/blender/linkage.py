@@ -104,7 +104,7 @@ def _pivot(bench: Bench, control: str, seen: str, rest: Floats) -> Floats:
     """The point, in the seen bone's own space, that stays put when its control turns."""
     row = bench.rows[seen]
     changes = np.vstack(
-        [(bench.look({control: Matrix.Rotation(0.1, 4, axis)}) - rest)[row, :3] for axis in "XYZ"]  # type: ignore[arg-type]
+        [(bench.look({control: Matrix.Rotation(0.1, 4, axis)}) - rest)[row, :3] for axis in "XYZ"]
     )
     return np.asarray(np.linalg.lstsq(changes[:, :3], -changes[:, 3], rcond=None)[0])
 

@@ -13,7 +13,7 @@ from ..model.controls import Control
 from ..model.errors import InputError, Place
 from ..model.project import Part
 from ..model.rotations import FORWARD, RIGHT, UP, from_vector, inverse, rotate
-from ..model.skeleton import AIMS, FINGER_PARTS, ROLES, Skeleton
+from ..model.skeleton import AIMS, FINGER_PARTS, ROLES, Skeleton, other_side
 from ..retarget.kinematics import Puppet
 from ..retarget.lacks import body_notes, lacking_parts
 from ..retarget.steering import Move, into_channels, steer
@@ -21,7 +21,7 @@ from .actions import current_values, datablock
 from .bodies import puppet_now, skeleton_of
 from .bone_maps import bone_names, map_bones, with_saved_mapping
 from .holders import set_value
-from .sampling import beneath_byplay, face_of
+from .sampling import beneath_byplay, face_of, leave_edit_mode
 from .stance import moved_values
 
 TRIAL_TURN = np.radians(35)
@@ -31,6 +31,7 @@ TRIAL_AXES = {"head": UP, "eye": UP, "hips": UP, "shoulder": FORWARD, "jaw": -RI
 
 def describe(scene: Scene, root: Object, part: Part) -> dict[str, Any]:
     """What plays each role of body and face, and what is missing. The scene is left as it was."""
+    leave_edit_mode()
     whole = with_saved_mapping(root, part)
     with beneath_byplay(scene, [root]):
         found, skeleton = map_bones(root, whole.bones), skeleton_of(root, part, measured=False)
@@ -63,13 +64,15 @@ def save_mapping(root: Object, part: Part, path: Path | None = None) -> Path:
 
 def try_role(root: Object, part: Part, role: str) -> Callable[[], None]:
     """Turn one part of the body as a bake would. Returns what puts it back."""
+    leave_edit_mode()
     skeleton = skeleton_of(root, part, measured=False)
+    role = other_side(role) if skeleton and skeleton.mirrored else role
     if skeleton is None or role not in skeleton.joints:
         raise InputError(Place(root.name), f"nothing plays its {role}", "Choose a bone for it")
     moves = _trial_moves(puppet_now(skeleton), role)
     values = dict(one for move in moves for one in moved_values(root.name, move))
     # The gaze of an earlier bake would hold the eyes still.
-    bone = root.pose.bones.get(skeleton.joints[role].bone) if root.pose else None
+    bone: Any = root.pose.bones.get(skeleton.joints[role].bone) if root.pose else None
     holds = [c for c in (bone.constraints if bone else ()) if c.name.startswith("Byplay")]
     before = {control: current_values(control) for control in values}
 

@@ -85,8 +85,8 @@ def make_editable(scene: Scene, name: str, keyed: Collection[Owner]) -> list[str
 
 def _override(scene: Scene, block: Any, name: str) -> Any:
     """An override of a collection or an object, and of all within it."""
-    hidden = isinstance(block, bpy.types.Collection) and not scene.user_of_id(block)
-    hidden = hidden and block not in scene.collection.children_recursive
+    inside = scene.collection.children_recursive
+    hidden = isinstance(block, bpy.types.Collection) and block not in inside
     if hidden:
         scene.collection.children.link(block)  # Blender 5 overrides only what is in the scene
     local = block.override_hierarchy_create(scene, scene.view_layers[0], do_fully_editable=True)
@@ -166,8 +166,8 @@ def _redirect_drivers(parts: Collection[Object], old: Any, new: Any) -> None:
     """Keys that were driven by the shared data, or by a linked rig, follow this character's."""
     swaps = {old: new, getattr(old, "shape_keys", None): getattr(new, "shape_keys", None)}
     swaps |= {one.override_library.reference: one for one in parts if one.override_library}
-    for keys in (getattr(one.data, "shape_keys", None) for one in parts):
-        for curve in keys.animation_data.drivers if keys and keys.animation_data else ():
+    for keys in filter(None, (getattr(one.data, "shape_keys", None) for one in parts)):
+        for curve in keys.animation_data.drivers if keys.animation_data else ():
             for target in (t for variable in curve.driver.variables for t in variable.targets):
                 if target.id is not None and target.id in swaps and keys.is_editable:
                     target.id = swaps[target.id]

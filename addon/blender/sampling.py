@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -57,6 +58,7 @@ def sample_scene(
     props |= {CAMERA: scene.camera} if scene.camera else {}
     for root in roots.values():
         check_editable(root)
+    leave_edit_mode()
     characters: dict[str, Character] = {}
     rest: dict[Control, Floats] = {}
     with beneath_byplay(scene, list(roots.values())):
@@ -92,6 +94,12 @@ def sample_scene(
             rest |= stance.rest
     places = {name: object_figure(shots["prop", name], times).eyes for name in props}
     return Sampled(characters, places, rest)
+
+
+def leave_edit_mode() -> None:
+    """Blender poses nothing that is being edited."""
+    if bpy.context.mode.startswith("EDIT"):
+        bpy.ops.object.mode_set(mode="OBJECT")
 
 
 def face_of(root: Object, part: Part) -> FaceRig:

@@ -11,23 +11,29 @@ from bpy.types import Object, PoseBone
 from ..model import rotations
 from ..model.arrays import Floats
 from ..model.rotations import FORWARD, RIGHT, UP, from_matrix, inverse, multiply
-from ..model.skeleton import Handle, Joint, Limb, Pose, Skeleton, usual_parent
+from ..model.skeleton import Handle, Joint, Limb, Pose, Skeleton, other_side, usual_parent
 from .bone_maps import map_bones as map_bones
 from .bone_trees import pose_bones
 from .holders import user_curves
 from .ik_limbs import IkLimb
 from .linkage import Linkage, is_plain, learn_linkage
 
-SIGHT = 0.16 * FORWARD + 0.15 * UP
-"""From the skull's base to between the eyes, in lengths of the trunk from the hips to there."""
+ADULT_TRUNK_M = 0.6
+"""From the hips to the skull's base."""
+SIGHT_M = 0.095 * FORWARD + 0.09 * UP
+"""From there to between the eyes."""
 
 
 def read_skeleton(armature: Object, bones: Mapping[str, str]) -> Skeleton:
+    mirrored = armature.matrix_world.is_negative
+    bones = {other_side(role) if mirrored else role: bone for role, bone in bones.items()}
     plain = is_plain(armature, bones)
     linkage = Linkage() if plain else learn_linkage(armature, bones)
     posed = pose_bones(armature)
     seen = {role: posed[linkage.seen.get(role, name)] for role, name in bones.items()}
     rest = {role: np.array(bone.bone.matrix_local) for role, bone in seen.items()}
+    for matrix in rest.values():
+        matrix[:3, 3] *= -1 if mirrored else 1
     to_character = inverse(character_axes(armature, rest))
     role_of = {name: role for role, name in bones.items()}
     parents = {
@@ -43,7 +49,7 @@ def read_skeleton(armature: Object, bones: Mapping[str, str]) -> Skeleton:
     joints = {}
     for role in sorted(bones, key=lambda role: (role not in linkage.follows, depth(role))):
         control, axes = posed[bones[role]], from_matrix(rest[role][:3, :3])
-        pivot = linkage.pivots.get(role, np.zeros(3))
+        pivot = linkage.pivots.get(role, np.zeros(3)) * (-1 if mirrored else 1)
         joints[role] = Joint(
             **vars(_handle(armature, control)),
             parent=parents[role],
@@ -54,8 +60,9 @@ def read_skeleton(armature: Object, bones: Mapping[str, str]) -> Skeleton:
             control_axes=multiply(inverse(axes), _rest_rotation(control)),
             follows=linkage.follows.get(role),
         )
-    skeleton = Skeleton(armature.name, _parents_first(joints), None)
-    skeleton = replace(skeleton, sight=SIGHT * _trunk_length(armature, seen))
+    skeleton = Skeleton(armature.name, _parents_first(joints), None, mirrored=mirrored)
+    stature = _trunk_length(armature, seen) / ADULT_TRUNK_M or 1.0
+    skeleton = replace(skeleton, sight=SIGHT_M * stature, stature=stature)
     return _with_handles(skeleton, armature, linkage)
 
 
@@ -70,18 +77,19 @@ def snapshot(skeleton: Skeleton) -> Floats:
         flat = np.empty((2, len(bones) * 16), np.float32)
         bones.foreach_get("matrix", flat[0])
         bones.foreach_get("matrix_basis", flat[1])
-        matrices = flat.reshape(2, -1, 4, 4).swapaxes(-1, -2)
+        matrices = flat.reshape(2, -1, 4, 4).swapaxes(-1, -2).astype(np.float64)
         shown = [*(joint.seen or joint.bone for joint in joints), *(one.bone for one in handles)]
         posed = matrices[0, [bones.find(name) for name in shown]]
         own = matrices[1, [bones.find(one.bone) for one in (*joints, *handles)]]
     else:
         posed, own = np.eye(4)[None], np.array([armature.matrix_basis])
-    return np.stack([np.array(armature.matrix_world) @ posed, own]).astype(np.float64)
+    return np.stack([np.array(armature.matrix_world) @ posed, own])
 
 
 def pose_of(skeleton: Skeleton, snapshots: list[Floats]) -> Pose:
     world, own = np.array(snapshots).transpose(1, 2, 0, 3, 4)
     count = len(skeleton.joints)
+    world[..., :3, :3] *= -1 if skeleton.mirrored else 1
     pivots = np.array([[*joint.pivot, 1.0] for joint in skeleton.joints.values()])
     places = world[..., :3, 3].copy()
     places[:count] = np.einsum("jfab,jb->jfa", world[:count, :, :3], pivots)
@@ -105,6 +113,7 @@ def character_axes(root: Object, rest: Mapping[str, Floats]) -> Floats:
     up = along(("hips", "head"), ("spine1", "head"))
     right = along(*((f"{part}.L", f"{part}.R") for part in ("upper_arm", "thigh", "eye")))
     world_up = np.linalg.pinv(np.array(root.matrix_world)[:3, :3]) @ UP
+    world_up *= -1 if root.matrix_world.is_negative else 1
     up = _nearest_axis(world_up, 0.7) if up is None else _nearest_axis(up, 0.95)
     right = (-FORWARD if abs(up[0]) > 0.9 else -RIGHT) if right is None else right
     return rotations.from_axes(rotations.cross(up, right), rotations.across(right, up))
@@ -146,7 +155,7 @@ def _handle(armature: Object, bone: PoseBone, carrier: str | None = None) -> Han
     if not bone.bone.use_local_location:
         parent = _rest_rotation(bone.parent) if bone.parent else rotations.IDENTITY
         axes = multiply(inverse(parent), _rest_rotation(bone))
-    scale = 0.0 if bone.bone.use_connect else scale_of(above)
+    scale = 0.0 if bone.bone.use_connect else scale_of(above) * (-1 if above.is_negative else 1)
     return Handle(bone.name, bone.rotation_mode, scale, location_axes=axes, carrier=carrier)
 
 

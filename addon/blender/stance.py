@@ -59,16 +59,30 @@ def take_stance(puppet: Puppet, paths: Collection[str]) -> Stance:
         if role not in keyed or (stiff and joint_speed(puppet, [role], 1.0).max() < STILL)
     }
     if not turns:
-        return Stance(puppet, {}, ())
+        return Stance(puppet, _plain_axes(puppet, paths), ())
     # The FK controls come down too, so that the arm stays down if it is switched to them later.
     both = tuple(replace(limb, forward=True) for limb in puppet.skeleton.limbs)
     moves, lowered = steer(Puppet(replace(puppet.skeleton, limbs=both), puppet.pose), turns)
     values = dict(one for move in moves for one in moved_values(puppet.skeleton.armature, move))
+    lowered = Puppet(puppet.skeleton, lowered.pose)
+    rest = {control: value for control, value in values.items() if control.path not in paths}
     return Stance(
-        Puppet(puppet.skeleton, lowered.pose),
-        {control: value for control, value in values.items() if control.path not in paths},
+        lowered,
+        rest | _plain_axes(lowered, paths),
         tuple(Signal(c, value[None], TOLERANCE) for c, value in values.items() if c.path in paths),
     )
+
+
+def _plain_axes(puppet: Puppet, paths: Collection[str]) -> dict[Control, Floats]:
+    """One rotation has many axis-angle forms, and the layers add to the plainest."""
+    controls = {
+        rotation_control(puppet.skeleton.armature, joint): puppet.pose.channels[role][:1]
+        for role, joint in puppet.skeleton.joints.items()
+        if joint.rotation_mode == "AXIS_ANGLE"
+    }
+    return {
+        c: channel_values(q, "AXIS_ANGLE")[0] for c, q in controls.items() if c.path not in paths
+    }
 
 
 def _first_row(pose: Pose) -> Pose:
@@ -83,6 +97,6 @@ def moved_values(armature: str, move: Move) -> Iterator[tuple[Control, Floats]]:
         rotation = multiply(move.under[:1], move.turn[:1])
         values = channel_values(rotation, move.handle.rotation_mode)
         yield rotation_control(armature, move.handle), values[0]
-    if move.shift is not None and np.abs(move.shift[0]).max() * move.handle.metres_per_unit > 1e-4:
+    if move.shift is not None and np.abs(move.shift[0] * move.handle.metres_per_unit).max() > 1e-4:
         control = location_control(armature, move.handle)
         yield control, np.array(current_values(control)) + move.shift[0]

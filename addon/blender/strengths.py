@@ -1,5 +1,7 @@
 """Each body region's strength: keyable properties of the scene, which need no add-on."""
 
+from typing import Any
+
 import numpy as np
 from bpy.types import Scene
 
@@ -25,10 +27,11 @@ def ensure_strengths(scene: Scene, character: str) -> dict[str, str]:
     """Make those that the scene lacks, at full strength, and return their names by region."""
     keys = strength_keys(character)
     for region, key in keys.items():
-        if key not in scene:
+        if scene.get(key) is None:
             scene[key] = 1.0
             about = f"How much Byplay moves the {region} of {character}. Key it, then bake again"
-            scene.id_properties_ui(key).update(
+            holder: Any = scene
+            holder.id_properties_ui(key).update(
                 min=0.0, max=1.0, default=1.0, subtype="FACTOR", description=about
             )
     return keys

@@ -45,7 +45,7 @@ class Handle:
     """Empty where the object itself is the control."""
     rotation_mode: str
     metres_per_unit: float
-    """How far it moves for one unit of its location; 0 if it cannot be moved."""
+    """How far it moves for one unit of its location; 0 if it cannot, negative if mirrored."""
     location_axes: Floats = field(default_factory=IDENTITY.copy, kw_only=True)
     """From its own axes at rest to those of its location."""
     carrier: str | None = field(default=None, kw_only=True)
@@ -98,8 +98,12 @@ class Skeleton:
     limbs: tuple[Limb, ...] = ()
     sight: Floats = field(default_factory=lambda: np.zeros(3), compare=False)
     """Metres from the head's pivot to between the eyes, for a rig that has no bones for them."""
+    stature: float = 1.0
+    """Its size against an adult's, by which distances that suit one are scaled."""
     scale: float = 1.0
     """Metres per unit of an object that is turned whole."""
+    mirrored: bool = False
+    """Under a negative scale its sides change places, and its bones count as pointing backward."""
 
     def present(self, *roles: str) -> list[str]:
         return [role for role in roles if role in self.joints]
@@ -120,6 +124,11 @@ class Pose:
     channels: Mapping[str, Floats]
     """The rotation that the control's own channels hold."""
     handles: "Pose | None" = None
+
+
+def other_side(role: str) -> str:
+    part, dot, side = role.partition(".")
+    return part + dot + {"L": "R", "R": "L"}.get(side, "")
 
 
 def usual_parent(role: str, present: Collection[str]) -> str | None:

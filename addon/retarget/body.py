@@ -25,7 +25,7 @@ def drive_body(
 
     def add(layer: Layer, beneath: Puppet, turns: Turns, shift: Floats | None = None) -> Puppet:
         moves, posed = steer(beneath, turns, shift, grips(strengths))
-        signals[layer] = move_signals(puppet.skeleton.armature, moves, frames)
+        signals[layer] = move_signals(puppet.skeleton, moves, frames)
         return posed
 
     puppet = add(Layer.IDLE, puppet, *_idle(puppet, motion.idle, strengths["legs"]))

@@ -47,8 +47,8 @@ def _match(family: str, names: Iterable[str]) -> dict[str, str]:
         if role not in ROLES:
             remedy = "Use a role that `byplay rig` lists"
             raise InputError(Place(f"skeleton {family}"), f"there is no role {role}", remedy)
-        if key := next((key for key in map(_key, pattern.split("|")) if key in by_key), None):
-            found[role] = by_key.pop(key)
+        if keys := [key for key in map(_key, pattern.split("|")) if key in by_key]:
+            found[role] = by_key.pop(keys[0])
     return found
 
 

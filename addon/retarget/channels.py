@@ -8,7 +8,7 @@ from ..model import rotations
 from ..model.arrays import Floats
 from ..model.controls import Control, Owner, Signal, bone_control
 from ..model.rotations import multiply
-from ..model.skeleton import FINGER_PARTS, LEG_PARTS, Handle
+from ..model.skeleton import FINGER_PARTS, LEG_PARTS, Handle, Skeleton
 from .steering import Move
 
 TOLERANCE = np.radians(0.3)
@@ -43,9 +43,9 @@ def channel_values(rotation: Floats, mode: str) -> Floats:
     return rotations.to_euler(rotation, mode)
 
 
-def move_signals(armature: str, moves: Iterable[Move], frames: int) -> list[Signal]:
+def move_signals(skeleton: Skeleton, moves: Iterable[Move], frames: int) -> list[Signal]:
     """What a Combine layer must hold for these moves."""
-    signals = []
+    armature, signals = skeleton.armature, []
     for move in moves:
         # The least turn can swing an axis right round, and the layers above count on that.
         axis_angle = move.handle.rotation_mode == "AXIS_ANGLE"
@@ -59,7 +59,7 @@ def move_signals(armature: str, moves: Iterable[Move], frames: int) -> list[Sign
                 under = np.broadcast_to(move.under, (frames, 4))
                 values = _offsets(under, multiply(under, turn), mode)
             signals.append(Signal(rotation_control(armature, move.handle), values, tolerance))
-        scale = move.handle.metres_per_unit
+        scale = abs(move.handle.metres_per_unit) / skeleton.stature
         if move.shift is not None and np.abs(move.shift).max() * scale > LEAST_SHIFT_M:
             control = location_control(armature, move.handle)
             tolerance = SHIFT_TOLERANCES_M.get(move.part, SHIFT_TOLERANCE_M) / scale

@@ -88,6 +88,6 @@ def _aim(puppet: Puppet, target: Floats, tolerance: float) -> list[Signal]:
         handle, shift = handles[name], target - pose.positions[name] - carried
         values = into_channels(handle, pose.rotations[name], pose.channels[name], shift)
         control = location_control(puppet.skeleton.armature, handle)
-        signals.append(Signal(control, values, tolerance / handle.metres_per_unit))
+        signals.append(Signal(control, values, tolerance / abs(handle.metres_per_unit)))
         carried = shift if name == BOTH_AIMS else carried
     return signals

@@ -93,7 +93,8 @@ def _change(before: Puppet, after: Puppet, role: str | None) -> Floats:
 
 def _own_turns(before: Puppet, after: Puppet, turns: Turns) -> Turns:
     """Each control's turn about its own axes, less what it gets from those that it follows."""
-    own, in_world = dict(turns), {}
+    own = dict(turns)
+    in_world: dict[str, Floats] = {}
     for role, joint in before.skeleton.joints.items():
         if joint.follows is None:
             continue
@@ -137,8 +138,8 @@ class _Places:
         elif limb.swivel is not None:
             angle = _swivel(self.after, limb) - _swivel(self.before, limb)
             angle = (angle + np.pi) % (2 * np.pi) - np.pi
-            # Blender's bones lie along their Y.
-            moves.append(self._move(limb.swivel, part, from_vector(FORWARD * angle * grip), None))
+            along = -FORWARD if self.before.skeleton.mirrored else FORWARD  # a bone's own Y
+            moves.append(self._move(limb.swivel, part, from_vector(along * angle * grip), None))
         return moves
 
     def _carried(self, name: str, role: str, turn: Floats | None = None) -> tuple[Floats, Floats]:

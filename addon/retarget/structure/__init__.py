@@ -48,7 +48,7 @@ def _find_roles(tree: Tree) -> dict[str, int]:
 
 
 def _find_limbs(tree: Tree) -> dict[str, int]:
-    roles = {}
+    roles: dict[str, int] = {}
     for side, sign in SIGNS.items():
         branches = side_branches(tree, sign)
         leg = find_leg(tree, branches)

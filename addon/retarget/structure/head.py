@@ -30,7 +30,7 @@ def find_head(tree: Tree, chest: int | None, limbs: set[int]) -> int | None:
     head = max(starts, key=tree.mass)
     first, whole = head, tree.mass(head)
     while children := [one for one in tree.children[head] if one not in limbs]:
-        if chest is not None and head != first and _own_mass(tree, head) > NECK_SHARE * whole:
+        if chest is not None and head != first and _holds_skull(tree, head, whole):
             break
         child = max(children, key=tree.mass)
         # With no arms to say where the neck starts, each bone is held against its parent.
@@ -70,8 +70,13 @@ def find_jaw(tree: Tree, head: int) -> int | None:
     return max(filter(hinged, tree.branches[head][1:]), key=tree.mass, default=None)
 
 
-def _own_mass(tree: Tree, index: int) -> float:
-    return float(tree.bones[index].skin[:, 3].sum())
+def _holds_skull(tree: Tree, index: int, whole: float) -> bool:
+    """Whether a bone's own skin is too much, or reaches too near the crown, for a neck's."""
+    own, base = tree.bones[index].skin, tree.heads[index, 2]
+    if not len(own):
+        return False
+    high = own[:, 2].max() - base > 0.85 * (tree.skin(index)[:, 2].max() - base)
+    return bool(high or own[:, 3].sum() > NECK_SHARE * whole)
 
 
 def _under_skull(tree: Tree, index: int, parent: int) -> bool:
