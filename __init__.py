@@ -2,9 +2,11 @@
 
 from .addon.api import align, bake, plan, read
 from .addon.model.errors import InputError
+from .addon.tools.batch import batch
 from .addon.tools.check import check
 from .addon.tools.demo import demo
 from .addon.tools.edit import edit, remove
+from .addon.tools.export import export, flatten
 from .addon.tools.fit_gaze import fit_gaze
 from .addon.tools.library import library
 from .addon.tools.models import models
@@ -16,10 +18,13 @@ __all__ = [
     "InputError",
     "align",
     "bake",
+    "batch",
     "check",
     "demo",
     "edit",
+    "export",
     "fit_gaze",
+    "flatten",
     "library",
     "models",
     "plan",

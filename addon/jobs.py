@@ -9,6 +9,7 @@ from typing import Any
 
 from .baking import Measured, clock_of, commit, compute, measure
 from .blender import session
+from .blender.export.flat import refuse_flat
 from .blender.session import Scene
 from .blender.sound_strips import dialogue_of_strips, strip_edits
 from .blender.storage import load_project, store_report
@@ -16,13 +17,13 @@ from .casting import is_file, players
 from .checks.run import check_briefly
 from .hearing import hear, with_heard_lines
 from .model.dialogue import Dialogue
+from .model.edits import LineEdits
 from .model.keys import Curves
 from .model.progress import Progress, quiet
 from .model.project import Project
 from .options import Extent, updated
 from .pipeline import Performance, direct
 from .report import Report
-from .model.edits import LineEdits
 from .revising.changes import with_line_edits
 from .revising.line_ids import with_dialogue
 from .revising.spans import kept_starts
@@ -97,6 +98,7 @@ def prepare(scene: Scene, job: Job, stored: Project | None) -> Project:
     project = gather(scene, job, stored)
     project = replace(project, cast={n: part for n, part in project.cast.items() if part.object})
     players(project.dialogue.lines if project.dialogue else (), list(project.cast))
+    refuse_flat(scene.objects[part.object] for part in project.cast.values())
     return project
 
 

@@ -1,6 +1,7 @@
 """Writes a file whole or not at all."""
 
 import os
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,3 +38,20 @@ def whole_file(path: Path) -> Iterator[Path]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def whole_files(path: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Yield a draft folder and a list. If the block succeeds, the files listed go beside `path`."""
+    folder, names = path.absolute().parent, list[str]()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(".part", ".byplay-", folder) as drafts:
+            yield Path(drafts), names
+            for name in names:
+                (folder / name).parent.mkdir(exist_ok=True)
+            for name in names:
+                Path(drafts, name).replace(folder / name)
+    except OSError as error:
+        cause = f"cannot be written ({error.strerror or error})"
+        raise InputError(Place(str(path)), cause, "Check the folder and its free space") from None

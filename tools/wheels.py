@@ -42,7 +42,9 @@ def unmet_requirements(wheels: Sequence[Path]) -> list[str]:
     for wheel in wheels:
         required += (line for line in _requirements(wheel) if not re.search(r"extra *==", line))
     provided = [*(wheel.name.split("-")[0] for wheel in wheels), *lists["in-blender"]]
-    return sorted(_names(required) - _names(provided) - _names(lists["unused"]))
+    return sorted(
+        _names(required) - _names(provided) - _names([*lists["unused"], *lists["pip-only"]])
+    )
 
 
 def _fetch(pins: Sequence[str], platform: str, version: str) -> list[Path]:

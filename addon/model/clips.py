@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from .arrays import Floats
 from .controls import Control
@@ -53,13 +52,3 @@ class ExportOptions:
     """Props, cameras and lights as well as the cast."""
     from_zero: bool = False
     character: str | None = None
-
-
-@dataclass(frozen=True)
-class Look:
-    """How a scene is rendered."""
-
-    size: tuple[int, int] | None = None
-    engine: Literal["preview", "scene"] = "preview"
-    camera: str | None = None
-    """`auto`, or an object's name; by default the scene's own if it has one."""

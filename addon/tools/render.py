@@ -1,8 +1,9 @@
-"""Renders a preview of a scene."""
+"""Renders a scene."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 from ..model.errors import InputError, Place
 from ..model.progress import Progress, quiet
@@ -14,18 +15,32 @@ if TYPE_CHECKING:
     from ..blender.render import Turn
     from ..blender.session import Scene
 
+Engine = Literal["preview", "scene"]
+
 
 def render(
     scene: PathLike | None = None,
     *,
     output: PathLike,
-    size: str | tuple[int, int] = (640, 360),
+    size: str | tuple[int, int] | None = None,
     frames: str | tuple[int, int] | None = None,
+    engine: Engine = "preview",
+    camera: str | None = None,
+    subtitles: bool = False,
+    rendered: Mapping[int, Path] | None = None,
     progress: Progress = quiet,
 ) -> None:
-    """Write an .mp4 with sound, or a .png contact sheet. A scene with no camera is framed."""
-    check_output(Path(output), [".mp4", ".png"])
-    pixels, span = picture_size(size), None if frames is None else frame_range(frames)
+    """Write an .mp4 with sound, frames (`shot_####.png` or .jpg), or a .png contact sheet.
+
+    The `scene` engine renders with the scene's own settings. `camera` is an object, `scene`, or
+    `auto` for cuts on the turns, which a scene with no camera gets. `rendered` gives each frame's
+    picture, all in one folder, where they need only be encoded.
+    """
+    check_output(Path(output), [".mp4", ".png", ".jpg"])
+    if engine not in get_args(Engine):
+        raise InputError(Place(f"engine {engine}"), "is not a choice", "Give preview or scene")
+    pixels = None if size is None else picture_size(size)
+    span = None if frames is None else frame_range(frames)
     shown = opened(scene)
     from ..blender.render import render as render_scene
     from ..blender.skeletons import map_bones
@@ -40,12 +55,16 @@ def render(
         frames=span,
         shots=turns_of(shown),
         characters=heads,
+        engine=engine,
+        camera=camera,
+        subtitles=subtitles,
+        rendered=None if rendered is None else dict(rendered),
         progress=progress,
     )
 
 
 def turns_of(scene: "Scene") -> list["Turn"]:
-    """Who speaks to whom in which frames, for cutting between cameras."""
+    """Who says what to whom in which frames, for cutting between cameras and for subtitles."""
     from ..baking import clock_of
     from ..blender.render import Turn
     from ..blender.storage import load_project, load_report
@@ -58,6 +77,8 @@ def turns_of(scene: "Scene") -> list["Turn"]:
             round(clock.frame(line["end"])),
             objects.get(line["character"], ""),
             objects.get(line["addressee"]),
+            line["text"],
+            tuple(round(clock.frame(word["start"])) for word in line["words"]),
         )
         for line in (report["lines"] if report else ())
     ]

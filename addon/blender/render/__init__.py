@@ -1,28 +1,34 @@
-"""Renders a scene to a video with sound or to a contact sheet, with no display or GPU."""
+"""Renders a scene to a video with sound, frames or a contact sheet, with no display or GPU."""
 
+import re
+import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import MappingProxyType
+from typing import Literal
 
 import bpy
 from bpy.types import Scene
 
 from ...model.errors import InputError, Place
 from ...model.progress import Progress, quiet
-from ...outputs import check_output, whole_file
-from .cameras import cut_cameras
-from .look import set_preview_look
+from ...outputs import check_output, whole_file, whole_files
+from .cameras import cut_cameras, use_camera
+from .look import check_own_engine, set_preview_look
 from .sheet import sheet_frames, write_sheet
 from .shots import Turn
-from .stills import render_stills
+from .stills import Stills, render_stills
 from .subjects import find_subjects
-from .video import write_video
+from .video import subtitled, write_video
 
 __all__ = ["SUFFIXES", "Turn", "render"]
 
-SUFFIXES = (".mp4", ".png")
+SUFFIXES = (".mp4", ".png", ".jpg")
+NUMBER = re.compile(r"#+$")
+"""Ends the name of a sequence of frames."""
+PREVIEW_SIZE = (640, 360)
 # From one H.264 macroblock to 8K.
 SMALLEST_SIDE_PX, LARGEST_SIDE_PX = 16, 8192
 
@@ -31,37 +37,97 @@ def render(
     scene: Scene,
     output: Path,
     *,
-    size: tuple[int, int] = (640, 360),
+    size: tuple[int, int] | None = None,
     frames: tuple[int, int] | None = None,
     shots: Sequence[Turn] = (),
     characters: Mapping[str, str | None] = MappingProxyType({}),
+    engine: Literal["preview", "scene"] = "preview",
+    camera: str | None = None,
+    subtitles: bool = False,
+    rendered: Stills | None = None,
     progress: Progress = quiet,
 ) -> None:
-    """Write an .mp4, or a .png contact sheet, and leave the scene as it was.
+    """Write an .mp4, numbered frames or a .png contact sheet, and leave the scene as it was.
 
     `size` is that of one frame, and `frames` the first and last, by default the scene's.
     A scene with no camera is cut on `shots`, and framed on `characters` (object name to head
-    bone name), by default on every armature.
+    bone name), by default on every armature. `rendered` are frames that need only encoding.
     """
-    check_output(output, SUFFIXES)
-    is_video = output.suffix.lower() == ".mp4"
-    first, last = frames or (scene.frame_start, scene.frame_end)
-    _check_size(size, is_video)
-    _check_frames(first, last, scene)
-    with _stand_in(scene) as stage, ExitStack() as undo, whole_file(output) as draft:
+    kind = _kind_of(output)
+    size = size or (PREVIEW_SIZE if engine == "preview" else _own_size(scene))
+    _check_size(size, kind == "video")
+    wanted = frames_of(scene, frames)
+    captions = shots if subtitles else ()
+    with _stand_in(scene) as stage, ExitStack() as undo:
         folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="byplay-")))
-        stage.render.resolution_x, stage.render.resolution_y = size
-        if stage.camera is None and not any(mark.camera for mark in stage.timeline_markers):
-            subjects = find_subjects(stage, characters)
-            for camera in cut_cameras(stage, subjects, shots):
-                undo.callback(bpy.data.cameras.remove, camera)
+        settings = stage.render
+        settings.resolution_x, settings.resolution_y, settings.resolution_percentage = *size, 100
+        stills = rendered
+        if stills is None:
+            _set_up(stage, engine, camera, shots, characters, undo)
+            numbers = sheet_frames(wanted[0], wanted[-1]) if kind == "sheet" else wanted
+            suffix = output.suffix.lower() if kind == "frames" else ".jpg"
+            stills = render_stills(stage, numbers, folder, suffix, progress)
+        if captions and kind != "video":
+            stills = subtitled(stage, stills, captions, folder / "subtitled", progress)
+        if kind == "frames":
+            _deliver(stills, output)
+            return
+        with whole_file(output) as draft:
+            if kind == "video":
+                write_video(stage, stills, captions, folder, draft, progress)
+            else:
+                write_sheet(stills, draft)
+
+
+def frames_of(scene: Scene, frames: tuple[int, int] | None) -> range:
+    """Those asked for, by default the scene's."""
+    first, last = frames or (scene.frame_start, scene.frame_end)
+    place = Place(f"frames {first}-{last}")
+    if first > last:
+        raise InputError(place, "end before they start", "Give the earlier frame first")
+    if first < scene.frame_start or last > scene.frame_end:
+        remedy = f"Choose frames within {scene.frame_start}-{scene.frame_end}"
+        raise InputError(place, "reach outside the scene", remedy)
+    return range(first, last + 1)
+
+
+def _kind_of(output: Path) -> Literal["video", "frames", "sheet"]:
+    check_output(output, SUFFIXES)
+    if output.suffix.lower() == ".mp4":
+        return "video"
+    if NUMBER.search(output.stem):
+        return "frames"
+    if output.suffix.lower() == ".jpg":
+        remedy = f"Name the frames as {output.stem}####.jpg, or ask for a .png contact sheet"
+        raise InputError(Place(str(output)), "has no place for a frame's number", remedy)
+    return "sheet"
+
+
+def _set_up(
+    stage: Scene,
+    engine: str,
+    camera: str | None,
+    shots: Sequence[Turn],
+    characters: Mapping[str, str | None],
+    undo: ExitStack,
+) -> None:
+    if not use_camera(stage, camera):
+        for lens in cut_cameras(stage, find_subjects(stage, characters), shots):
+            undo.callback(bpy.data.cameras.remove, lens)
+    if engine == "preview":
         set_preview_look(stage, undo)
-        wanted = range(first, last + 1) if is_video else sheet_frames(first, last)
-        stills = render_stills(stage, wanted, folder, progress)
-        if is_video:
-            write_video(stage, stills, draft, progress)
-        else:
-            write_sheet(stills, draft)
+    else:
+        check_own_engine(stage)
+
+
+def _deliver(stills: Stills, pattern: Path) -> None:
+    stem = pattern.stem.rstrip("#")
+    digits = len(pattern.stem) - len(stem)
+    with whole_files(pattern) as (folder, names):
+        for frame, file in stills.items():
+            names.append(f"{stem}{frame:0{digits}}{pattern.suffix}")
+            shutil.move(file, folder / names[-1])
 
 
 @contextmanager
@@ -76,6 +142,13 @@ def _stand_in(scene: Scene) -> Iterator[Scene]:
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 
+def _own_size(scene: Scene) -> tuple[int, int]:
+    """Made even, for H.264."""
+    settings = scene.render
+    share = settings.resolution_percentage / 100
+    return int(settings.resolution_x * share) // 2 * 2, int(settings.resolution_y * share) // 2 * 2
+
+
 def _check_size(size: tuple[int, int], is_video: bool) -> None:
     place = Place(f"size {size[0]}x{size[1]}")
     if not all(SMALLEST_SIDE_PX <= side <= LARGEST_SIDE_PX for side in size):
@@ -83,12 +156,3 @@ def _check_size(size: tuple[int, int], is_video: bool) -> None:
         raise InputError(place, "cannot be rendered", remedy)
     if is_video and any(side % 2 for side in size):
         raise InputError(place, "has an odd side, which H.264 refuses", "Use even numbers")
-
-
-def _check_frames(first: int, last: int, scene: Scene) -> None:
-    place = Place(f"frames {first}-{last}")
-    if first > last:
-        raise InputError(place, "end before they start", "Give the earlier frame first")
-    if first < scene.frame_start or last > scene.frame_end:
-        remedy = f"Choose frames within {scene.frame_start}-{scene.frame_end}"
-        raise InputError(place, "reach outside the scene", remedy)

@@ -6,7 +6,26 @@ import bpy
 from bpy.types import Camera, Object, Scene
 from mathutils import Vector
 
+from ...model.errors import InputError, Place
 from .shots import Subject, Turn, View, plan_cuts
+
+AUTOMATIC, OWN = "auto", "scene"
+
+
+def use_camera(stage: Scene, choice: str | None) -> bool:
+    """Leave the scene with the cameras that were asked for. Returns whether it has any."""
+    cameras = [one.name for one in stage.objects if one.type == "CAMERA"]
+    bound = [marker for marker in stage.timeline_markers if marker.camera]
+    has_own = bool(stage.camera or bound)
+    if choice is None or (choice == OWN and has_own):
+        return has_own
+    if choice != AUTOMATIC and choice not in cameras:
+        remedy = f"Choose among {', '.join([AUTOMATIC, *cameras])}"
+        raise InputError(Place(f"camera {choice}"), "is not in the scene", remedy)
+    for marker in bound:
+        stage.timeline_markers.remove(marker)
+    stage.camera = None if choice == AUTOMATIC else stage.objects[choice]
+    return stage.camera is not None
 
 
 def cut_cameras(

@@ -9,6 +9,8 @@ import bpy
 from bpy.types import Material, Node, Scene
 from mathutils import Euler
 
+from ...model.errors import InputError, Place
+from ..undoing import set_for_now
 from .flat import shade_by_facing
 from .probe import workbench_works
 
@@ -23,14 +25,11 @@ SUN_STRENGTH = 2.5
 def set_preview_look(stage: Scene, undo: ExitStack) -> None:
     """Set up a scene that may be changed freely; `undo` restores the data that it shares."""
     settings = stage.render
-    settings.resolution_percentage = 100
     settings.pixel_aspect_x = settings.pixel_aspect_y = 1
     settings.use_border = settings.use_motion_blur = settings.film_transparent = False
     settings.use_compositing = settings.use_multiview = settings.use_freestyle = False
     settings.use_persistent_data = True
-    settings.dither_intensity = 0
-    view: Any = stage.view_settings  # its choices come from the colour configuration
-    view.view_transform, view.look, view.exposure, view.gamma = "Standard", "None", 0, 1
+    use_plain_colour(stage)
     if stage.world is None:
         stage.world = bpy.data.worlds.new("Preview")
         undo.callback(bpy.data.worlds.remove, stage.world)
@@ -39,6 +38,22 @@ def set_preview_look(stage: Scene, undo: ExitStack) -> None:
         _use_workbench(stage, undo)
     else:
         _use_cycles(stage, undo)
+
+
+def use_plain_colour(stage: Scene) -> None:
+    """Colours come out as they went in."""
+    stage.render.dither_intensity = 0
+    view: Any = stage.view_settings  # its choices come from the colour configuration
+    view.view_transform, view.look, view.exposure, view.gamma = "Standard", "None", 0, 1
+    view.use_curve_mapping = view.use_white_balance = False
+
+
+def check_own_engine(stage: Scene) -> None:
+    """With no graphics driver, EEVEE and Workbench would end the process."""
+    if stage.render.engine.startswith("BLENDER_") and not workbench_works():
+        cause = "needs a graphics driver, and this machine has none"
+        remedy = "Install Mesa's EGL, set the scene to Cycles, or render a preview"
+        raise InputError(Place(f"engine {stage.render.engine}"), cause, remedy)
 
 
 def paint_world(world: bpy.types.World, colour: tuple[float, ...]) -> None:
@@ -79,13 +94,13 @@ def _show_base_colour(material: Material, undo: ExitStack) -> None:
     base: Any = shader.inputs["Base Color"]
     # Imported skin is often marked as metal, with a map that Workbench ignores saying otherwise.
     if shader.inputs["Metallic"].is_linked:
-        _set(material, "metallic", 0.0, undo)
+        set_for_now(material, "metallic", 0.0, undo)
     # The default viewport roughness makes cloth look like plastic.
     if math.isclose(material.roughness, DEFAULT_ROUGHNESS, abs_tol=1e-6):
-        _set(material, "roughness", PREVIEW_ROUGHNESS, undo)
+        set_for_now(material, "roughness", PREVIEW_ROUGHNESS, undo)
     if base.is_linked:
         if image := _image_behind(base.links[0].from_node):
-            _set(tree.nodes, "active", image, undo)
+            set_for_now(tree.nodes, "active", image, undo)
     elif len(set(material.diffuse_color[:3])) == 1 and len(set(base.default_value[:3])) > 1:
         undo.callback(setattr, material, "diffuse_color", tuple(material.diffuse_color))
         material.diffuse_color = (*base.default_value[:3], material.diffuse_color[3])
@@ -96,11 +111,6 @@ def _image_behind(node: Node) -> Node | None:
         return node
     links = (link for socket in node.inputs for link in socket.links or () if link.is_valid)
     return next(filter(None, (_image_behind(k.from_node) for k in links if k.from_node)), None)
-
-
-def _set(owner: object, name: str, value: object, undo: ExitStack) -> None:
-    undo.callback(setattr, owner, name, getattr(owner, name))
-    setattr(owner, name, value)
 
 
 def _use_cycles(stage: Scene, undo: ExitStack) -> None:

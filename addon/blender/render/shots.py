@@ -35,6 +35,8 @@ class Turn:
     last_frame: int
     speaker: str
     addressee: str | None = None
+    text: str = ""
+    word_frames: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

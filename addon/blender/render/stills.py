@@ -1,11 +1,7 @@
 """Runs Blender's renderer a few frames at a time, so that progress shows and Ctrl+C works."""
 
-import ctypes
-import os
-import sys
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,31 +10,47 @@ from bpy.types import Scene
 
 from ...model.errors import InputError, Place
 from ...model.progress import Progress
+from ..hush import hushed
+from ..undoing import call_for_now
+
+Stills = dict[int, Path]
+"""Each frame's file."""
 
 # Each run of the renderer loads the scene anew, which costs about as much as one frame.
 FRAMES_PER_RUN = 24
 # Close to lossless, at a fifth of PNG's size on disk.
 JPEG_QUALITY = 98
+FORMATS = {".jpg": "JPEG", ".png": "PNG"}
 
 
 def render_stills(
-    stage: Scene, frames: Sequence[int], folder: Path, progress: Progress
-) -> dict[int, Path]:
-    """Render rising frames into `folder`; returns each frame's file."""
+    stage: Scene, frames: Sequence[int], folder: Path, suffix: str, progress: Progress
+) -> Stills:
+    """Render rising frames of the scene into `folder`."""
+    stage.render.use_sequencer = False
+    return render_runs(stage, frames, folder, suffix, "Rendering", progress)
+
+
+def render_runs(
+    stage: Scene, frames: Sequence[int], folder: Path, suffix: str, task: str, progress: Progress
+) -> Stills:
     settings = stage.render
-    settings.use_sequencer = False
     settings.use_file_extension = settings.use_overwrite = True
     settings.filepath = str(folder / "#######")
-    set_format(stage, "IMAGE", "JPEG")
+    set_format(stage, "IMAGE", FORMATS[suffix])
     settings.image_settings.quality = JPEG_QUALITY
-    stage.frame_step = 1
-    done = 0
-    for first, last in _runs(frames):
-        progress("Rendering", done / len(frames))
-        run_renderer(stage, first, last)
-        done += last - first + 1
-    progress("Rendering", 1.0)
-    return {frame: folder / f"{frame:07}.jpg" for frame in frames}
+    if suffix == ".png" and settings.film_transparent:
+        settings.image_settings.color_mode = "RGBA"
+    before = 0
+    for first, last in runs_of(frames, FRAMES_PER_RUN):
+        run_renderer(stage, first, last, lambda done: progress(task, (before + done) / len(frames)))  # noqa: B023
+        before += last - first + 1
+    progress(task, 1.0)
+    return stills_in(folder, frames, suffix)
+
+
+def stills_in(folder: Path, frames: Sequence[int], suffix: str = ".jpg") -> Stills:
+    return {frame: folder / f"{frame:07}{suffix}" for frame in frames}
 
 
 def set_format(stage: Scene, media: str, file_format: str) -> None:
@@ -50,11 +62,19 @@ def set_format(stage: Scene, media: str, file_format: str) -> None:
     image.color_management = "FOLLOW_SCENE"
 
 
-def run_renderer(stage: Scene, first: int, last: int) -> None:
-    """Render a range of frames to the scene's output path."""
-    stage.frame_start, stage.frame_end = first, last
+def run_renderer(stage: Scene, first: int, last: int, count: Callable[[int], None]) -> None:
+    """Render a range of frames to the scene's output path. `count` hears how many are done."""
+    stage.frame_start, stage.frame_end, stage.frame_step = first, last, 1
+    count(0)
     try:
-        with _hushed():
+        with ExitStack() as undo:
+            unhushed = undo.enter_context(hushed(1, 2))
+
+            def after_frame() -> None:
+                with unhushed():
+                    count(stage.frame_current - first)
+
+            call_for_now(bpy.app.handlers.render_post, after_frame, undo)
             bpy.ops.render.render(animation=True, scene=stage.name)
     except RuntimeError as error:
         cause = f"Blender could not render them ({str(error).strip()})"
@@ -62,34 +82,12 @@ def run_renderer(stage: Scene, first: int, last: int) -> None:
         raise InputError(Place(f"frames {first}-{last}"), cause, remedy) from None
 
 
-def _runs(frames: Sequence[int]) -> list[tuple[int, int]]:
+def runs_of(frames: Sequence[int], longest: int | None = None) -> list[tuple[int, int]]:
+    """The first and last of each run of consecutive frames."""
     runs: list[tuple[int, int]] = []
     for frame in frames:
-        if runs and frame == runs[-1][1] + 1 and frame - runs[-1][0] < FRAMES_PER_RUN:
+        if runs and frame == runs[-1][1] + 1 and frame - runs[-1][0] != longest:
             runs[-1] = (runs[-1][0], frame)
         else:
             runs.append((frame, frame))
     return runs
-
-
-@contextmanager
-def _hushed() -> Iterator[None]:
-    """Drops what Blender's C code prints, which `redirect_stdout` cannot reach."""
-    _flush()
-    kept = {stream: os.dup(stream) for stream in (1, 2)}
-    with tempfile.TemporaryFile() as sink:
-        try:
-            for stream in kept:
-                os.dup2(sink.fileno(), stream)
-            yield
-        finally:
-            _flush()
-            for stream, original in kept.items():
-                os.dup2(original, stream)
-                os.close(original)
-
-
-def _flush() -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
-    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)

@@ -1,0 +1,1 @@
+"""Runs a sheet of jobs on a Dask cluster. Only `cluster` imports Dask, and only `steps` Blender."""

@@ -1,0 +1,11 @@
+"""The other files that the open one needs."""
+
+import os
+
+import bpy
+
+
+def files_in_use() -> list[str]:
+    """Recordings, libraries, pictures and so on, unless they are packed."""
+    paths = bpy.utils.blend_paths(absolute=True, packed=False)
+    return sorted({os.path.normpath(path) for path in paths})

@@ -1,0 +1,92 @@
+"""Runs Blender's glTF and FBX exporters on clips that are laid end to end."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Object, Scene
+
+from ...formats.glb_clips import Cut, as_gltf, cut_glb
+from ...model.errors import InputError, Place
+from ..hush import hushed
+from ..session import reason_of
+from ..undoing import set_for_now
+
+
+def write_gltf(
+    stage: Scene, cuts: Sequence[Cut], rate: Fraction, path: Path, moving_only: bool
+) -> None:
+    raw = path.with_suffix(".glb")
+    with ExitStack() as undo:
+        set_for_now(stage.render, "fps", 1, undo)
+        set_for_now(stage.render, "fps_base", 1.0, undo)
+        _run(
+            bpy.ops.export_scene.gltf,
+            raw,
+            export_format="GLB",
+            use_active_scene=True,
+            use_visible=True,  # or children come along from other scenes
+            export_morph_normal=False,  # they double the file and the time
+            export_cameras=True,
+            export_lights=True,
+            export_animation_mode="SCENE",
+            export_anim_scene_split_object=False,
+            export_optimize_animation_size=False,
+            # Joints that no clip animates then stand as they do, not in the bind pose.
+            export_rest_position_armature=False,
+            export_current_frame=True,
+        )
+    glb = cut_glb(raw.read_bytes(), cuts, rate, moving_only=moving_only)
+    raw.unlink()
+    path.write_bytes(as_gltf(glb) if path.suffix.lower() == ".gltf" else glb)
+
+
+def write_fbx(takes: Mapping[Cut, Object], path: Path) -> None:
+    """Each of `takes` moves one character. With none, the scene's frames are the only take."""
+    with ExitStack() as undo:
+        for root in set(takes.values()):
+            _lay_strips(root, [cut for cut in takes if takes[cut] == root], undo)
+        _run(
+            bpy.ops.export_scene.fbx,
+            path,
+            use_mesh_modifiers=False,  # they would cost a mesh its shape keys
+            add_leaf_bones=False,
+            bake_anim_use_nla_strips=bool(takes),
+            bake_anim_use_all_actions=False,
+            bake_anim_simplify_factor=0.0,
+            path_mode="COPY",
+            embed_textures=True,
+        )
+
+
+def _lay_strips(root: Object, cuts: Sequence[Cut], undo: ExitStack) -> None:
+    """The exporter makes a take of each strip on an object, and samples shape keys over it."""
+    animation: Any = root.animation_data
+    action, slot = animation.action, animation.action_slot
+    undo.callback(setattr, animation, "action_slot", slot)
+    set_for_now(animation, "action", None, undo)
+    set_for_now(animation, "use_nla", True, undo)
+    if animation.nla_tracks.active:
+        undo.callback(setattr, animation.nla_tracks, "active", animation.nla_tracks.active)
+    for cut in cuts:
+        track = animation.nla_tracks.new()
+        undo.callback(animation.nla_tracks.remove, track)
+        strip = track.strips.new(cut.name, cut.first, action)
+        strip.name, strip.action_slot, strip.use_sync_length = cut.name, slot, False
+        frames = cut.first, cut.first + cut.count - 1
+        for _ in range(2):  # each end is clamped by where the other one still is
+            strip.action_frame_start, strip.action_frame_end = frames
+            strip.frame_start, strip.frame_end = frames
+
+
+def _run(exporter: Any, path: Path, **settings: object) -> None:
+    try:
+        with hushed(1, 2):
+            exporter(filepath=str(path), **settings)
+    except RuntimeError as error:
+        cause = f"Blender's exporter failed ({reason_of(error)})"
+        remedy = "Check that File > Export writes these characters, and the disk's free space"
+        raise InputError(Place(path.name), cause, remedy) from None

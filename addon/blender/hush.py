@@ -1,0 +1,40 @@
+"""Keeps Blender's chatter off the terminal."""
+
+import ctypes
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+
+
+@contextmanager
+def hushed(*streams: int) -> Iterator[Callable[[], AbstractContextManager[object]]]:
+    """Drops what its C code prints on these descriptors, which `redirect_stdout` cannot reach.
+
+    Yields a context in which they work again.
+    """
+    with tempfile.TemporaryFile() as sink, _led(dict.fromkeys(streams, sink.fileno())) as kept:
+        yield partial(_led, kept)
+
+
+@contextmanager
+def _led(targets: Mapping[int, int]) -> Iterator[dict[int, int]]:
+    _flush()
+    kept = {stream: os.dup(stream) for stream in targets}
+    try:
+        for stream, target in targets.items():
+            os.dup2(target, stream)
+        yield kept
+    finally:
+        _flush()
+        for stream, original in kept.items():
+            os.dup2(original, stream)
+            os.close(original)
+
+
+def _flush() -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
