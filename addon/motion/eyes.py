@@ -21,7 +21,7 @@ FACE_POINTS_M = np.array([[0.03, 0.0], [-0.03, 0.0], [0.0, -0.06], [0.0, 0.0]])
 """Left and up: a partner's two eyes, the mouth, and the bridge of the nose."""
 FACE_STEP_ODDS = np.cumsum([0.55, 0.2, 0.25])
 """Of going one, two or three points on."""
-FACE_REACH = np.radians(1.3)
+FACE_REACH = np.radians(1.0)
 """The shifts stay this small however near the face is, so that the eyeline never wavers."""
 WANDER = np.radians(2.6)
 """How far averted eyes stray."""

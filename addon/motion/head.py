@@ -15,7 +15,7 @@ from .voice import heard
 AVERSION_SHARE = 0.45
 """A glance aside is mostly the eyes' work."""
 PITCH_SHARE = 0.7
-LEFT_TO_EYES = np.radians([20.0, 10.0])
+LEFT_TO_EYES = np.radians([20.0, 15.0])
 """Sideways and vertically. The head does the rest, whatever its usual share."""
 HEAD_DELAY_S, CHEST_DELAY_S = 0.09, 0.24
 """After the eyes."""
@@ -26,21 +26,32 @@ CHEST_JOINS_AT = np.radians(22)
 CHEST_SHARE = 0.42
 """Of the turn beyond that."""
 NECK_SHARE = 0.4
+TRUNK = ("pelvis", "spine", "chest", "neck", "head")
 
 AXES = {"NOD": -RIGHT, "RAISE": RIGHT, "SHAKE": UP, "TURN": UP, "TILT": FORWARD}
 REPEAT_DECAY = 0.7
 
 DEGREES_PER_SEMITONE = 0.6
-DEGREES_PER_LOUDNESS = 7.0
+DEGREES_PER_LOUDNESS = 5.5
 VOICE_SMOOTHING_S, LEVEL_SMOOTHING_S = 0.11, 0.5
 EYELESS_VOICE_SHARE = 0.5
 
 
-def render_head(schedule: Schedule, viewer: Viewer, times: Floats, style: GazeStyle) -> Bends:
+def render_head(
+    schedule: Schedule,
+    viewer: Viewer,
+    times: Floats,
+    style: GazeStyle,
+    posture: Bends | None = None,
+) -> Bends:
+    """`posture` is what the layers beneath do to the body, which may bow the head already."""
+    bowed = sum((turn[:, 0] for part, turn in (posture or {}).items() if part in TRUNK), 0 * times)
+
     def aim(timed: Timed, look: Look, when: Floats) -> Floats:
         whole = viewer.sight(look, when)
         share = viewer.sight(look, when, AVERSION_SHARE)[:, :2] * [style.head_share, PITCH_SHARE]
-        whole[:, :2] = share.clip(whole[:, :2] - LEFT_TO_EYES, whole[:, :2] + LEFT_TO_EYES)
+        needed = whole[:, :2] - np.outer(np.interp(when, times, bowed), [0.0, 1.0])
+        whole[:, :2] = share.clip(needed - LEFT_TO_EYES, needed + LEFT_TO_EYES)
         return whole
 
     def turning(degrees: float) -> float:

@@ -20,14 +20,14 @@ def render_motion(
     part: Schedule, viewer: Viewer, times: Floats, style: Style, layers: Collection[Layer]
 ) -> Motion:
     arms = render_arms(part, viewer, times, style.gesture)
-    mouth = None
+    idle, mouth = render_idle(part, times), None
     if Layer.LIPS in layers:
         mouth = render_mouth(part.spoken(), times, load_mouth_style(style.mouth))
     return Motion(
-        idle=render_idle(part, times),
+        idle=idle,
         arms=arms,
         lean=render_lean(arms),
-        head=render_head(part, viewer, times, style.gaze) if Layer.GAZE in layers else {},
+        head=render_head(part, viewer, times, style.gaze, idle) if Layer.GAZE in layers else {},
         expression=render_units(part, times, EXPRESSION_UNITS),
         blinks=render_units(part, times, LID_UNITS),
         mouth=mouth,

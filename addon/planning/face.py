@@ -12,6 +12,9 @@ from .turn import Cue
 EASE_S = 0.11
 """Muscles take time, so a signal is half there as its word starts, and half gone as it ends."""
 LOPSIDED = 0.14
+RIVALS = ({"au2", "au4"}, {"au12", "au15"})
+CLEAR_S = 0.9
+"""No chance sign is made this near to one that pulls the other way."""
 
 
 def sign_phases(sign: Sign, hold: float | None = None) -> tuple[Phase, ...]:
@@ -19,7 +22,7 @@ def sign_phases(sign: Sign, hold: float | None = None) -> tuple[Phase, ...]:
 
 
 def plan_signs(deeds: Sequence[Deed], style: Style, signs: Mapping[str, Sign]) -> Iterator[Cue]:
-    for deed in (deed for deed in deeds if deed.move.act == "face"):
+    for deed in _agreeing([deed for deed in deeds if deed.move.act == "face"], signs):
         turn, rng, lexeme = deed.turn, deed.stream(), deed.move.name.upper()
         units = sided(signs[lexeme].units, rng.uniform(-LOPSIDED, LOPSIDED))
         amount = deed.move.amount * deed.size
@@ -40,3 +43,18 @@ def plan_signs(deeds: Sequence[Deed], style: Style, signs: Mapping[str, Sign]) -
         yield turn.cue(
             deed.actor, deed.name, "faceLexeme", lexeme, deed.cause, expression, phases, **ties
         )
+
+
+def _agreeing(deeds: Sequence[Deed], signs: Mapping[str, Sign]) -> list[Deed]:
+    """What is directed wins, and otherwise what comes first."""
+
+    def units(deed: Deed) -> set[str]:
+        return {unit.partition(".")[0] for unit in signs[deed.move.name.upper()].units}
+
+    kept: list[Deed] = []
+    for deed in sorted(deeds, key=lambda deed: (not deed.directed, deed.time)):
+        near = (units(other) for other in kept if abs(other.time - deed.time) < CLEAR_S)
+        pairs = ({mine, theirs} for other in near for theirs in other for mine in units(deed))
+        if deed.directed or not any(pair in RIVALS for pair in pairs):
+            kept.append(deed)
+    return kept

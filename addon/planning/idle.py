@@ -21,7 +21,7 @@ ACTION_S = (0.22, 0.6, 0.55)
 
 QUICK_INHALE_S = 0.55
 INHALE_SHARE = 0.4
-SHORTEST_BREATH = 0.7
+SHORTEST_BREATH = 0.85
 """As a share of the usual length. A pause that comes sooner passes without a breath."""
 
 

@@ -37,7 +37,8 @@ class Node(Record, Generic[Action], frozen=True):
     when: str | None = None
     """The fact that enters it. With none, only an arc does."""
     unless: tuple[str, ...] = ()
-    channel: str = "gaze"
+    channel: str = ""
+    """The sub-net, such as gaze or head, that does one thing at a time. With none it is alone."""
     lasts: Amount = 0.0
     """Seconds for which it blocks the actor's other nodes on that channel."""
     then: tuple[Arc, ...] = ()
@@ -131,12 +132,12 @@ def run(
         node, actor, occasion = visit.firing.node, visit.firing.actor, visit.firing.occasion
         if (node.name, actor, occasion.key) in finished:
             continue
-        acts = time >= busy_until.get((actor, node.channel), time) and draw(
+        acts = time >= busy_until.get((actor, node.channel or node.name), time) and draw(
             node.name, actor, occasion, visit.step
         ) < chance_per_step(visit.chance, occasion.steps)
         if acts:
             fired.append(visit.firing)
-            busy_until[actor, node.channel] = time + node.lasts
+            busy_until[actor, node.channel or node.name] = time + node.lasts
         if acts or visit.step == occasion.steps - 1:
             finished.add((node.name, actor, occasion.key))
             for arc in node.then if acts else node.otherwise:

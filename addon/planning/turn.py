@@ -12,6 +12,8 @@ from ..model.transcript import Spoken, Utterance
 from .directions import Order
 from .emotions import Mood
 
+ROUNDING_S = 1e-6
+
 
 @dataclass(frozen=True)
 class Cue:
@@ -89,10 +91,11 @@ class Turn:
 
     def governs(self, character: str, time: float) -> bool:
         """Whether this turn, and no other, has a character's attention at a time."""
-        if character == self.speaker and time <= self.spoken.end:
+        over = time > self.spoken.end + ROUNDING_S
+        if character == self.speaker and not over:
             return True
         sounding = [other for other in self.overlaps if other.start <= time < other.end]
-        if time > self.spoken.end:
+        if over:
             return not sounding and time < self.span[1]
         return not any(other.later or other.speaker == character for other in sounding)
 

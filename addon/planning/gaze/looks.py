@@ -102,15 +102,19 @@ def _target(deed: Deed, rng: np.random.Generator) -> str:
 def _tidied(glances: Sequence[Glance]) -> list[Glance]:
     kept: list[Glance] = []
     for glance in glances:
-        if kept and _same(kept[-1].look, glance.look):
+        if kept and _repeats(kept[-1], glance):
             continue
         visit = len(kept) > 1 and kept[-2].look.target != kept[-1].look.target != glance.look.target
         if kept and glance.time - kept[-1].time < (SHORTEST_VISIT_S if visit else SHORTEST_LOOK_S):
             kept.pop()
-        if not (kept and _same(kept[-1].look, glance.look)):
+        if not (kept and _repeats(kept[-1], glance)):
             kept.append(glance)
     return kept
 
 
-def _same(first: Look, second: Look) -> bool:
-    return first.target == second.target and not first.averted and not second.averted
+def _repeats(before: Glance, glance: Glance) -> bool:
+    """The same look, with no other line in between to have drawn the eyes away."""
+    if any(before.time < other.end <= glance.time for other in glance.turn.overlaps):
+        return False
+    old, new = before.look, glance.look
+    return old.target == new.target and not old.averted and not new.averted
