@@ -57,6 +57,8 @@ class Reader:
             for clause in self._clauses(direction.text):
                 blank, words = self._subject(blank, words_of(clause))
                 found, whole = self._orders(blank, words)
+                if direction.word and any(order.verb == "wait" for order in found):
+                    found, whole = [], False  # within a line, the sound decides where pauses are
                 orders += found
                 unread += [] if whole else [(direction, self._without_manner(clause, found))]
         return Reading(tuple(orders), tuple(unread))

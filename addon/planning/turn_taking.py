@@ -1,7 +1,7 @@
 """When each line starts, and to whom it is said."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil, floor
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from ..model.chance import stream
 from ..model.transcript import Spoken, Utterance
 from .addressing import Speech, addressees, casts_of_scenes
-from .directions import Reader
+from .directions import Order, Reader
 from .turn import Overlap, Turn
 
 LEAD_IN_S = 0.9
@@ -21,6 +21,7 @@ BROKEN_OFF_GAP_S = 0.04
 """After a line that ends in a dash."""
 CUT_IN_S = 0.35
 """How long a line directed to interrupt sounds together with the one before."""
+BEAT_S = 0.9
 OWN_GAP_S = 0.5
 SCENE_GAP_S = 1.5
 SPAN_LEAD_S = 0.15
@@ -48,13 +49,14 @@ def take_turns(
     speeches: Sequence[Speech], heard: Sequence[Utterance], talk: Conversation, reader: Reader
 ) -> list[Turn]:
     """The turns, in the order of their starts. `heard` holds each speech's utterance."""
-    cutting_in = {
-        speech.line.id
+    entrances = {
+        speech.line.id: order
         for speech in speeches
-        if any(order.verb == "cut_in" for order in speech.reading.orders)
+        for order in speech.reading.orders
+        if order.verb in ("cut_in", "wait")
     }
     pairs = sorted(
-        zip(_place(heard, talk, cutting_in), speeches, strict=True), key=lambda pair: pair[0].start
+        zip(_place(heard, talk, entrances), speeches, strict=True), key=lambda pair: pair[0].start
     )
     placed, speeches = [spoken for spoken, _ in pairs], [speech for _, speech in pairs]
     edges, casts = _span_edges(placed, talk), casts_of_scenes(speeches, talk.characters)
@@ -99,7 +101,7 @@ def _overlaps(placed: Sequence[Spoken], speeches: Sequence[Speech]) -> list[list
 
 
 def _place(
-    utterances: Sequence[Utterance], talk: Conversation, cutting_in: Collection[str]
+    utterances: Sequence[Utterance], talk: Conversation, entrances: Mapping[str, Order]
 ) -> list[Spoken]:
     one_recording = len({u.audio for u in utterances}) == 1 and not utterances[0].synthetic
     placed: list[Spoken] = []
@@ -118,7 +120,7 @@ def _place(
             ticks = 0
         else:
             start = _free_start(
-                utterance, placed[-1] if placed else None, floor_free, talk, cutting_in
+                utterance, placed[-1] if placed else None, floor_free, talk, entrances.get(line.id)
             )
             ticks = max(ceil((start - utterance.start) / talk.tick - 1e-6), 0)
         last_from[utterance.audio] = spoken = Spoken(utterance, ticks * talk.tick)
@@ -132,7 +134,7 @@ def _free_start(
     previous: Spoken | None,
     floor_free: float,
     talk: Conversation,
-    cutting_in: Collection[str],
+    entrance: Order | None,
 ) -> float:
     line = utterance.line
     kept = talk.kept_starts.get(line.id)
@@ -142,8 +144,10 @@ def _free_start(
     if line.with_previous:
         return previous.start
     replies = line.scene == before.scene and talk.speakers[line.id] != talk.speakers[before.id]
-    if replies and line.id in cutting_in:
+    if replies and entrance and entrance.verb == "cut_in":
         return max(previous.end - CUT_IN_S, (previous.start + previous.end) / 2)
+    if entrance and entrance.verb == "wait":
+        floor_free += BEAT_S * entrance.size
     if kept is not None and kept >= floor_free + SPAN_LEAD_S:
         return kept - talk.tick / 2
     if line.scene != before.scene:

@@ -13,6 +13,9 @@ def style_of(part: Part, settings: Settings) -> Style:
     table["mouth"] = settings.mouth or table["mouth"]
     for name, value in part.style.items():
         section, _, field = name.rpartition(".")
+        if section == "gaze.chances":  # the nets check the node's name
+            table["gaze"]["chances"][field] = value
+            continue
         within = table.get(section, {}) if section else table
         if not isinstance(within, dict) or field not in within:
             remedy = "Use a name such as mouth or gesture.energy, as in a style's file"

@@ -196,6 +196,13 @@ def test_an_interruption_overlaps_and_a_dash_leaves_no_gap():
     assert 0 < third.spoken.start - second.spoken.end < 0.1
 
 
+def test_a_beat_delays_a_line_but_cannot_open_one_up():
+    played = perform("ANN: Well?\nBOB: (a beat) No. (beat) Never.")
+    assert played.turns[1].spoken.start - played.turns[0].spoken.end > 1
+    (warning,) = played.warnings
+    assert "(beat)" in warning
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_word_thrown_in_does_not_take_the_floor(seed):
     long, short, _ = lines_of(f"ANN: (to Cat) {LONG * 2}\nBOB: Indeed so.\nCAT: So.")

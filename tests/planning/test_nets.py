@@ -171,6 +171,8 @@ def test_a_characters_own_chance_wins_over_the_style():
     silent = dict.fromkeys(("back_channel", "follow_along", "acknowledge", "accent_nod"), 0.0)
     played = perform(CHAT, preset="lively", cast={"BOB": Part(chances=silent)})
     assert doing(played, "ANN", "NOD") and not doing(played, "BOB", "NOD")
+    typed = Part(style={f"gaze.chances.{node}": "0" for node in silent})
+    assert not doing(perform(CHAT, preset="lively", cast={"BOB": typed}), "BOB", "NOD")
     listed = {one.name: one for one in node_chances(load_style("lively", silent).gaze)}
     assert (listed["accent_nod"].chance, listed["accent_look"].chance) == (0.0, 0.6)
     assert all(one.about for one in listed.values())
