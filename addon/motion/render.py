@@ -1,12 +1,15 @@
 """One character's part of the Schedule, as signals."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+
+import numpy as np
 
 from ..model.arrays import Floats
 from ..model.controls import Layer
 from ..model.face import EXPRESSION_UNITS, LID_UNITS
-from ..model.motion import Motion
+from ..model.motion import Bends, Motion
 from ..model.schedule import Schedule
+from ..model.stroke import Arm, Side
 from ..styles import Style
 from .arms import render_arms, render_lean
 from .expression import render_units
@@ -23,12 +26,26 @@ def render_motion(
     idle, mouth = render_idle(part, times), None
     if Layer.LIPS in layers:
         mouth = render_mouth(part.spoken(), times, load_mouth_style(style.mouth))
+    head = render_head(part, viewer, times, style.gaze, idle) if Layer.GAZE in layers else {}
+    lean, head = _chest_beneath_aims(arms, render_lean(arms), head)
     return Motion(
         idle=idle,
         arms=arms,
-        lean=render_lean(arms),
-        head=render_head(part, viewer, times, style.gaze, idle) if Layer.GAZE in layers else {},
+        lean=lean,
+        head=head,
         expression=render_units(part, times, EXPRESSION_UNITS),
         blinks=render_units(part, times, LID_UNITS),
         mouth=mouth,
     )
+
+
+def _chest_beneath_aims(arms: Mapping[Side, Arm], lean: Bends, head: Bends) -> tuple[Bends, Bends]:
+    """While an arm is aimed, the chest's turn toward a look moves to the gesture's own layer.
+
+    On the layer above, it would swing the arm off its mark.
+    """
+    aiming = [np.maximum(arm.aim.turning, arm.aim.pointing) for arm in arms.values() if arm.aim]
+    if not aiming or not head:
+        return lean, head
+    moved = np.max(aiming, axis=0)[:, None] * head["spine"]
+    return {**lean, "spine": lean["spine"] + moved}, {**head, "spine": head["spine"] - moved}
