@@ -33,10 +33,11 @@ def main():
         project = load_project(scene)
         findings = gesture.measure(play(scene, project, report, clock_of(scene, project), quiet))
         for remark in (*findings.faults, *findings.notes):
-            print(f"seed {seed}: {remark}")
+            print(f"seed {seed}: {remark}", flush=True)
         for own in findings.figures.values():
             for key, value in own.items():
                 figures[key].append(value)
+    figures.pop("inside_body_at_s", None)
     for key, values in figures.items():
         print(f"{key:<30} {min(values):8.2f} to {max(values):8.2f}")
 

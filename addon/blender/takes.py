@@ -44,6 +44,9 @@ def takes_in_file(path: Path) -> list[Take]:
         except (RuntimeError, OSError) as error:
             cause = f"cannot be imported ({session.reason_of(RuntimeError(error))})"
             raise InputError(place, cause, "Check that Blender's File > Import opens it") from None
+        if set(bpy.data.objects) <= known:
+            remedy = "Check that Blender's File > Import opens it"
+            raise InputError(place, "cannot be imported, or is empty", remedy)
         rigs = [one for one in bpy.data.objects if one not in known and one.type == "ARMATURE"]
         actions = [one for one in bpy.data.actions if one not in known]
         names = [path.stem if len(actions) == 1 else f"{path.stem} {one.name}" for one in actions]

@@ -28,7 +28,8 @@ class Library:
     apexes: Floats
     both_hands: Flags
     parameters: Floats
-    first_poses: Floats
+    first_wrists: Floats
+    """These two are stored a column at a time, as matching reads them."""
     prosody: Floats | None = None
     """Weights, by parameter and feature, that were fitted to the takes' own sound."""
 
@@ -42,8 +43,8 @@ class Library:
             durations=durations,
             apexes=np.array([stroke.apex for stroke in strokes]),
             both_hands=np.array([stroke.second is not None for stroke in strokes]),
-            parameters=measure(poses, durations),
-            first_poses=poses[:, 0].copy(),
+            parameters=np.asfortranarray(measure(poses, durations)),
+            first_wrists=np.asfortranarray(poses[:, 0, WRIST]),
             prosody=prosody,
         )
 

@@ -35,7 +35,11 @@ TARGET = slice(POINTING + 1, POINTING + 4)
 angles, so that the way from one target to the next leads round the body."""
 AT_HOME = np.concatenate([REST, [1.0], np.zeros(5)])
 
-LAGS_S = ((SWIVEL, -0.03), (PALM, 0.03), (slice(CURLS.start, SPREAD + 1), 0.06))
+LAGS_S = {
+    SWIVEL: -0.03,
+    **dict.fromkeys(range(PALM.start, PALM.stop), 0.03),
+    **dict.fromkeys(range(CURLS.start, SPREAD + 1), 0.06),
+}
 """The elbow leads, and each joint down the arm follows through after the one above."""
 OVERLAP = 0.3
 """Of a stroke's way to its apex, during which the preparation is still ending. Without it the
@@ -61,17 +65,12 @@ def render_arms(
     for side, moves in arm_moves(schedule, viewer).items():
         if not moves and not any(side in rest.sides for _, rest in schedule.having(ArmRest)):
             continue
-
-        def at(lag: float, side: Side = side, moves: list[Move] = moves) -> Floats:
-            return _arm(moves, _rests(schedule, side, times - lag), viewer, side, times - lag)
-
-        rows = at(0.0)
-        poses, home = rows[:, :POSE_SIZE], rows[:, HOME]
-        for columns, lag in LAGS_S:
-            lagging = at(lag)
-            poses[:, columns] = lagging[:, :POSE_SIZE][:, columns]
-            if columns == PALM:
-                poses[:] = dragged(poses, (poses[:, WRIST] - lagging[:, WRIST]) / lag)
+        rows = _arm(moves, _rests(schedule, side, times), viewer, side, times)
+        poses, home = rows[:, :POSE_SIZE].copy(), rows[:, HOME]
+        for column, lag in LAGS_S.items():
+            poses[:, column] = np.interp(times - lag, times, poses[:, column])
+        steps = np.diff(poses[:, WRIST], axis=0, prepend=poses[:1, WRIST])
+        poses = dragged(poses, steps / frame_s)
         weight = smoothstep((1 - home) / TAKEOVER)
         arms[side] = Arm(poses, weight, home, frame_s, _aim(rows, viewer, times, side))
     return arms

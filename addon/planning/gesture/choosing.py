@@ -88,7 +88,8 @@ def choose(
     fits &= (starts > around.free_from) & (starts + durations <= around.free_until)
     if not fits.any():
         return None
-    rows, durations, starts = rows[fits], durations[fits], starts[fits]
+    kept = np.flatnonzero(fits)
+    rows, durations, starts = rows[kept], durations[kept], starts[kept]
     if style.baseline == "none":
         costs = _costs(slot, library, rows, around, style)
     else:
@@ -109,12 +110,12 @@ def _costs(
     slot: Slot, library: Library, rows: Ints, around: Situation, style: GestureStyle
 ) -> Floats:
     wanted = library.at_percentiles(slot.percentiles)
-    costs = rank_sums(library.parameters.take(rows, axis=0), wanted, np.array(style.weights))
+    costs = rank_sums(library.parameters.T.take(rows, axis=1).T, wanted, np.array(style.weights))
     if slot.apex - around.free_from < LONGEST_HOLD_S:
-        ways = library.first_poses[rows, WRIST] - around.pose[WRIST]
-        costs += TRANSITION_WEIGHT * ranks(np.sqrt(np.einsum("ij,ij->i", ways, ways)))
+        ways = library.first_wrists.T.take(rows, axis=1) - around.pose[WRIST, None]
+        costs += TRANSITION_WEIGHT * ranks(np.sqrt(np.einsum("ij,ij->j", ways, ways)))
     costs += OTHER_HANDS_COST * len(rows) * (library.both_hands[rows] != around.both_hands)
     for form in around.forms:
         if form in library.forms:
-            costs += SAME_FORM_COST * len(rows) * library.forms[form][rows]
+            costs[library.forms[form].take(rows)] += SAME_FORM_COST * len(rows)
     return costs

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...model.dialogue import Direction
 from ...model.rotations import length, unit
 from ...model.score import Phase
 from ...model.stroke import (
@@ -29,6 +28,8 @@ from .requests import Occupy, Perform, Reach, Settle, read_request
 
 HOLD_S, AIMED_HOLD_S = 0.25, 0.7
 SETTLE_S = 1.0
+BEFORE_THE_END_S = 0.3
+"""A direction after the last word starts this early, so that it ends within the scene."""
 LONGEST_REACH = 0.97
 """Arm lengths."""
 
@@ -62,7 +63,8 @@ def follow_directions(turn: Turn, hands: Hands, lead: Side, repertoire: Repertoi
     for index, direction in enumerate(turn.utterance.line.directions):
         request = read_request(direction.text, (*turn.listeners, *turn.props))
         name, cause = f"arms.d{index}", f"direction ({direction.text})"
-        time, hands = _time_of(direction, turn), done.hands
+        last_moment = max(turn.spoken.end - BEFORE_THE_END_S, turn.spoken.start)
+        time, hands = min(turn.time_of(direction.word), last_moment), done.hands
         if isinstance(request, Settle):
             sides = hands.free((*request.sides, lead)[0])
             done.rests.append(rest_cue(turn, name, cause, request.rest, sides, time, repertoire))
@@ -111,12 +113,6 @@ def goal_stroke(goal: Reach, side: Side, model: Stroke) -> Stroke:
     poses[:, PALM] *= 1.0 if goal.pointing else 0.4
     name = "goal({:.2f},{:.2f},{:.2f})".format(*wrist)
     return Stroke(name, "reach", poses, model.duration, model.apex)
-
-
-def _time_of(direction: Direction, turn: Turn) -> float:
-    utterance = turn.utterance
-    later = (word.start for word in utterance.words if word.token >= direction.word)
-    return turn.scene_time(next(later, max(utterance.end - 0.3, utterance.start)))
 
 
 def _gesture(

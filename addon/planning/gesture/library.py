@@ -47,13 +47,15 @@ class Repertoire:
 
 
 def load_repertoire(name: str) -> Repertoire:
-    drawn = [DEFAULT] if name.lower().endswith(SUFFIX) else [DEFAULT, name]
+    names = [DEFAULT] if name.lower().endswith(SUFFIX) else [DEFAULT, name]
+    drawn = {one: presets.load("gestures", one, Forms) for one in dict.fromkeys(names)}
     rests = {
         rest.name: (forms.row(rest.pose), forms.row(rest.second or rest.pose))
-        for forms in (presets.load("gestures", one, Forms) for one in drawn)
+        for forms in drawn.values()
         for rest in forms.rests
     }
-    return Repertoire(load_library(name), load_library(DEFAULT), rests)
+    chosen = _grown(drawn[name]) if name in drawn else load_library(name)
+    return Repertoire(chosen, _grown(drawn[DEFAULT]), rests)
 
 
 def load_library(name: str) -> Library:

@@ -48,6 +48,10 @@ class Lexicon(Record, frozen=True, dict=True):
                     yield stem[:-1]
 
 
+NO_WORDS = Lexicon("")
+"""For a language with no lexicon, in which names are still names."""
+
+
 @dataclass(frozen=True)
 class Meaning:
     kind: str
@@ -69,7 +73,8 @@ def meanings_of(turn: Turn, lexicons: Collection[Lexicon]) -> dict[int, Meaning]
     named = _names(turn)
     found = {}
     for index, word in enumerate(turn.utterance.words):
-        readings = (_meaning(word.text, turn, named, one) for one in [*fitting, Lexicon("")])
+        you = turn.addressee_at(turn.scene_time(word.end))
+        readings = (_meaning(word.text, you, turn, named, one) for one in fitting or [NO_WORDS])
         if meaning := next(filter(None, readings), None):
             found[index] = meaning
     return found
@@ -94,12 +99,14 @@ def _names(turn: Turn) -> dict[str, str]:
     return named
 
 
-def _meaning(text: str, turn: Turn, named: dict[str, str], lexicon: Lexicon) -> Meaning | None:
+def _meaning(
+    text: str, you: str, turn: Turn, named: dict[str, str], lexicon: Lexicon
+) -> Meaning | None:
     for lemma in lexicon.lemmas(text):
         if lemma in lexicon.speaker:
             return Meaning("deictic", "self", "i", chance=PRONOUN_CHANCE)
         if lemma in lexicon.addressee:
-            return Meaning("deictic", "you", "you", turn.addressee, PRONOUN_CHANCE)
+            return Meaning("deictic", "you", "you", you, PRONOUN_CHANCE)
         if lemma in lexicon.both:
             return Meaning("deictic", "we", "we", chance=PRONOUN_CHANCE)
         target = named.get(lemma)

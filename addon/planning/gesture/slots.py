@@ -12,7 +12,7 @@ from ..turn import Turn
 from .meaning import Meaning
 from .prosody import features
 
-APEX_LEAD_S = 0.06
+APEX_LEAD_S = 0.075
 """Hands arrive a little before the pitch peak; late looks wrong, early does not."""
 CLOSEST_APEXES_S = 0.72
 SLOT_S = (0.48, 0.8)
