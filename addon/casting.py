@@ -55,12 +55,14 @@ def players(lines: Sequence[Line], cast: Sequence[str]) -> dict[str, str]:
     """The character who says each line, by line id. Lines with no name go to one who has none."""
     named = {line.speaker for line in lines}
     silent = [name for name in cast if name not in named]
-    by_line = {}
+    by_line, busy = {}, dict.fromkeys(silent, 0.0)
     for line in lines:
-        name = line.speaker if line.speaker is not None else next(iter([*silent, *cast]), None)
+        # Of subtitles that overlap, each goes to one who is not speaking.
+        free = [one for one in silent if line.start is None or busy[one] <= line.start + 0.1]
+        name = line.speaker or next(iter([*free, *silent, *cast]), None)
         if name is None or name not in cast:
             raise _uncast(line, silent)
-        by_line[line.id] = name
+        by_line[line.id], busy[name] = name, max(busy.get(name, 0.0), line.end or 0.0)
     return by_line
 
 

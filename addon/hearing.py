@@ -4,7 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from .blender.sound_decoding import decode_with_blender
+from .formats.limits import MAX_SCENE_S
 from .formats.reading import read_dialogue, read_recording
+from .formats.soundness import cost_of_length
 from .formats.text_files import check_file
 from .model.dialogue import Dialogue
 from .model.edits import LineEdits
@@ -39,6 +41,7 @@ def read_input(
 def hear(project: Project, progress: Progress) -> Transcript:
     if project.dialogue is None or not project.dialogue.lines:
         raise InputError(Place("this scene"), "has no dialogue", "Import a script or a recording")
+    _check_length(project.dialogue, progress)
     edits = project.edits
     lines = (edited_line(line, edits.get(line.id, LineEdits())) for line in project.dialogue.lines)
     transcript = transcribe(
@@ -49,6 +52,18 @@ def hear(project: Project, progress: Progress) -> Transcript:
         progress=progress,
     )
     return edited_transcript(transcript, edits)
+
+
+def _check_length(dialogue: Dialogue, progress: Progress) -> None:
+    """One late cue makes a scene of hours. Say so before the work, or refuse it."""
+    last = max(dialogue.lines, key=lambda line: line.end or line.start or 0.0)
+    seconds = last.end or last.start or 0.0
+    if last.audio == dialogue.source or not (cost := cost_of_length(seconds)):
+        return
+    if seconds > MAX_SCENE_S:
+        remedy = "Count the times from the start of the scene, or split the file"
+        raise InputError(last.place, cost, remedy)
+    progress(cost[0].upper() + cost[1:], 0.0)
 
 
 def with_heard_lines(project: Project, transcript: Transcript) -> Project:

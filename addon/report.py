@@ -56,7 +56,7 @@ def _written(line: Line) -> Report:
 
 
 def _marks(marks: Iterable[Mark], key: str) -> list[Report]:
-    return [{key: one.label.strip(), "start": one.start, "end": one.end} for one in marks]
+    return [{key: " ".join(one.label.split()), "start": one.start, "end": one.end} for one in marks]
 
 
 def _heard(spoken: Spoken) -> Report:

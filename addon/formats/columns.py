@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from .. import presets
+from .limits import MAX_COLUMNS
+from .text_files import keyword
 
 Role = Literal[
     "text", "speaker", "id", "addressee", "direction", "mood", "audio", "file",
@@ -16,6 +18,7 @@ TIME_ROLES: tuple[Role, ...] = ("start", "end", "duration")
 
 _HEADER_WITHIN_ROWS = 30
 _MAX_TITLE_CHARACTERS = 60
+_MOST_RIVALS = 8
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _UNITS = {
     "ms": re.compile(r"\b(?:in )?(?:ms|msecs?|millis(?:econds)?)\b"),
@@ -71,7 +74,7 @@ def find_header(rows: Sequence[Cells]) -> Header | None:
 
 def language_code(given: str) -> str | None:
     """The code for a language's English name; anything else is taken to be a code."""
-    name = _REMARK.sub("", given).strip().lower()
+    name = keyword(_REMARK.sub("", given))
     for vocabulary in presets.load_all("sheets", _Vocabulary).values():
         name = vocabulary.languages.get(name, name)
     return name or None
@@ -79,7 +82,7 @@ def language_code(given: str) -> str | None:
 
 def _roles(titles: Sequence[str], known: dict[str, tuple[Role, int]]) -> dict[Role, list[Column]]:
     roles: dict[Role, list[Column]] = {}
-    for index, title in enumerate(titles):
+    for index, title in enumerate(titles[:MAX_COLUMNS]):
         if not title or len(title) > _MAX_TITLE_CHARACTERS:
             continue
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", title).lower()
@@ -90,7 +93,9 @@ def _roles(titles: Sequence[str], known: dict[str, tuple[Role, int]]) -> dict[Ro
             found = timed if timed and timed[0] in TIME_ROLES else None
         if found:
             roles.setdefault(found[0], []).append(Column(index, title, found[1], unit))
-    return {role: sorted(own, key=lambda column: column.rank) for role, own in roles.items()}
+    return {
+        role: sorted(own, key=lambda one: one.rank)[:_MOST_RIVALS] for role, own in roles.items()
+    }
 
 
 def _key(title: str) -> str:

@@ -10,6 +10,7 @@ from itertools import accumulate
 from ..model.dialogue import Line
 from .markup import has_words, read_markup
 from .plain import Label, label_of
+from .soundness import check_length
 from .speeches import speech
 
 _BREAK = re.compile(r"<br ?/?>|</p>", re.IGNORECASE)
@@ -33,6 +34,8 @@ def unstyled(text: str) -> str:
 
 def with_names_from_text(cues: Sequence[Line], dashes: bool) -> tuple[list[Line], list[str]]:
     """Take `NAME:` off the text, and divide a cue among its speakers. `dashes` mark turns."""
+    for cue in cues:
+        check_length(cue.text, cue.place)
     rows = [[_row(text, dashes) for text in cue.text.split("\n") if text.strip()] for cue in cues]
     labels = [label for own in rows for _, _, label in own if label]
     counts = Counter(label.name.casefold() for label in labels)
@@ -42,7 +45,9 @@ def with_names_from_text(cues: Sequence[Line], dashes: bool) -> tuple[list[Line]
     def is_name(label: Label, cue: Line, opens: bool) -> bool:
         name = label.name
         if cue.speaker:  # the file has a place for names, so this is a caption or plain words
-            return name.casefold() == cue.speaker.casefold() or (dashes and name.isupper())
+            return name.casefold() == cue.speaker.casefold() or (
+                name.isupper() and not label.words.strip()
+            )
         recurs = counts[name.casefold()] > 1
         titled = name.istitle() or name.lower() == name.upper()
         return name.isupper() or (opens and (habit if recurs != titled else recurs))
@@ -58,7 +63,9 @@ def with_names_from_text(cues: Sequence[Line], dashes: bool) -> tuple[list[Line]
                 parts.append(replace(cue, text=text))
                 doubtful += [(cue, label.name)] if label and not cue.speaker else []
             else:
-                unnamed += [cue] * (dashed and has_words(read_markup(parts[-1].text).text))
+                unnamed += [cue] * (
+                    dashed and has_words(read_markup(parts[-1].text.rpartition("\n")[2]).text)
+                )
                 parts[-1] = replace(parts[-1], text=f"{parts[-1].text}\n{text}")
         lines += sharing_time(parts or [cue])
     warnings = [

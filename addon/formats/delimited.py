@@ -5,24 +5,26 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from ..model.errors import InputError
 from .columns import Cells, find_header
-from .limits import MAX_COLUMNS, MAX_ELEMENTS
+from .limits import MAX_COLUMNS, MAX_ELEMENTS, MAX_ROWS
 from .text_files import TextFile
 
 _SEPARATORS = ",\t;|"
-_ROWS_TO_JUDGE_BY = 40
+_ROWS_TO_JUDGE_BY, _CHARACTERS_TO_JUDGE_BY = 40, 100_000
 _REQUOTE = 'Put the whole cell in quotes, and double each " inside it'
 
 
 def read_cells(file: TextFile) -> list[Cells]:
     """The rows that are not empty, by the separator that gives the best header."""
+    if max(map(file.text.count, _SEPARATORS)) > MAX_ELEMENTS or file.text.count("\n") > MAX_ROWS:
+        cause = f"has over {MAX_ELEMENTS:,} cells or {MAX_ROWS:,} rows"
+        raise InputError(file.place(), cause, "Split it")
     usual = "\t" if file.path.suffix.lower() in (".tsv", ".tab") else ","
     separator = max((usual, *_SEPARATORS), key=lambda one: _named_columns(file, one))
-    if file.text.count(separator) > MAX_ELEMENTS:
-        raise InputError(file.place(), f"has over {MAX_ELEMENTS:,} cells", "Split it")
     try:
         rows = list(_rows(file, separator, strict=True))
         _check_quotes(file, rows, separator)
@@ -38,6 +40,7 @@ def read_cells(file: TextFile) -> list[Cells]:
 
 
 def _named_columns(file: TextFile, separator: str) -> int:
+    file = replace(file, text=file.text[:_CHARACTERS_TO_JUDGE_BY])
     try:
         header = find_header(list(islice(_rows(file, separator, strict=False), _ROWS_TO_JUDGE_BY)))
     except InputError:
@@ -59,7 +62,10 @@ def _rows(file: TextFile, separator: str, strict: bool) -> Iterator[Cells]:
             if any(stripped := [cell.strip() for cell in cells]):
                 yield Cells(number, stripped)
             number = reader.line_num + 1
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error):
+            cause = f"a cell has over {csv.field_size_limit():,} characters, or an unclosed quote"
+            raise InputError(file.place(number), cause, "Divide it, or close the quote") from None
         cause = "a cell starts with a quote, but does not end with one"
         raise InputError(file.place(number), cause, _REQUOTE) from None
 

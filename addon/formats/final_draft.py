@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..model.dialogue import Line
 from ..model.errors import InputError
+from .soundness import check_count, check_length
 from .speeches import Script, speech
 from .text_files import TextFile, excerpt
 from .trees import Element
@@ -27,6 +28,7 @@ def read_final_draft(file: TextFile, root: Element) -> Script:
         )
         text = "".join(_styled(run, kind in _SPOKEN) for run in paragraph.all("text")).strip()
         if kind == "character" and text:
+            check_count(len(speeches), place)
             dual = pair is not None and pair is previous_pair
             speeches.append(replace(speech(text, "", place, scene), with_previous=dual))
             speaking, previous_pair = True, pair
@@ -39,6 +41,7 @@ def read_final_draft(file: TextFile, root: Element) -> Script:
                 who = f"{last} goes on speaking" if last else "it has no speaker"
                 warnings.append(f"{place}: {excerpt(text)} has no name above it, so {who}.")
             speeches[-1] = replace(speeches[-1], text=f"{speeches[-1].text} {text}")
+            check_length(speeches[-1].text, place)
             speaking = True
         elif text:
             if speaking and not speeches[-1].text and kind not in _HEADINGS:

@@ -1,7 +1,6 @@
 """Reads mouth shapes: Rhubarb's TSV, JSON and XML, and Moho's switch data."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -11,7 +10,7 @@ from ..model.errors import InputError, Place
 from ..model.face import CHARTS, RESTS
 from .marks import end_of, runs
 from .speeches import Script, named_sound
-from .text_files import TextFile, excerpt
+from .text_files import TextFile, excerpt, keyword
 from .times import seconds, span
 from .trees import Element, records, string
 
@@ -71,7 +70,7 @@ def read_moho(file: TextFile, fps: float | None) -> Script:
 
 def charted(cues: Sequence[tuple[Place, Mark]]) -> tuple[str, list[Mark]]:
     """The chart that has most of the shapes, and the shapes in its spelling."""
-    given = [unicodedata.normalize("NFKC", mark.label).strip(" .\n\t").upper() for _, mark in cues]
+    given = [keyword(mark.label).upper() for _, mark in cues]
     spellings = {chart: {shape.upper(): shape for shape in own} for chart, own in CHARTS.items()}
     chart = max(spellings, key=lambda chart: sum(name in spellings[chart] for name in given))
     marks: list[Mark] = []

@@ -143,7 +143,7 @@ def label_of(text: str) -> Label | None:
         return None
     cue, words = label["cue"].removeprefix("@"), text[label.end() :]
     if label["style"] and not cue.rstrip().endswith(label["style"]):
-        words = words.removeprefix(label["style"])
+        words = words.replace(label["style"], "", 1)
     name = name_in(cue)
     short = len(name.split()) <= _MAX_NAME_WORDS
     if short and any(map(str.isalpha, name)) and not _NOT_IN_A_NAME.search(name):

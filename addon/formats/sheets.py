@@ -13,13 +13,15 @@ from .delimited import read_cells
 from .markup import has_words
 from .names import from_csv_cell
 from .sheet_times import row_times
+from .soundness import check_count
 from .speeches import Script, named_sound, speech
-from .text_files import TextFile, excerpt
+from .text_files import TextFile, excerpt, keyword
 from .workbooks import read_workbook
 
 _SOUND = re.compile(r"\.(?:wav|flac|og[ga]|opus|mp3|m4a|aac|aiff?)$", re.IGNORECASE)
 _NUMBER = re.compile(r"\d{1,15}(?:[.,]\d+)?(?:[eE][+-]?\d)?\d?")
 _ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
+_MOST_SUGGESTED = 20  # columns
 _NOTHING = ("-", "–", "—", "n/a")
 _NAME = re.compile(r"[^\W\d_][\w .'-]{0,29}")
 
@@ -59,6 +61,7 @@ def _read_rows(path: Path, label: str, table: Sequence[Cells]) -> Script:
         raise _no_header(label, table)
     titles, rows = table[header.position], table[header.position + 1 :]
     rows = [row for row in rows if row.cells != titles.cells]  # the header, again on each page
+    check_count(len(rows), Place(label))
     columns, warnings = _chosen(header, rows, Place(label, titles.number))
     places = [Place(label, row.number) for row in rows]
     cells = {role: _column(rows, column) for role, column in columns.items()}
@@ -103,7 +106,7 @@ def _line(
         id=row.get("id", ""),
         directions=tuple(Direction(part, 0) for part in directions if has_words(part)),
         addressee=row.get("addressee") or None,
-        mood=row.get("mood") or None,
+        mood=keyword(row.get("mood", "")) or None,
         language=language_code(row["language"]) if row.get("language") else None,
         sound_file=named_sound(path, row.get("audio", "")),
         start=times[0],
@@ -171,7 +174,7 @@ def _unread_names(
     taken = {column.index for column in used.values()}
     titles = [
         excerpt(title)
-        for index, title in enumerate(header.titles)
+        for index, title in enumerate(header.titles[:_MOST_SUGGESTED])
         if index not in taken and any(map(_NAME.fullmatch, _column(rows, Column(index, title, 0))))
     ]
     notice = f"no column is known to hold the speakers. If {' or '.join(titles[:5])} does"

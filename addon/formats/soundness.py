@@ -1,5 +1,6 @@
 """Checks what any reader found: against the limits, and for times that contradict each other."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,21 +12,32 @@ from .limits import (
     MAX_LINES,
     MAX_MARKED_LINE_S,
     MAX_NAME_CHARACTERS,
+    MAX_SCENE_S,
     MAX_SOUND_S,
 )
 from .marks import end_of
 from .text_files import excerpt
 
+_LONG_HOURS = 0.5
+_MINUTES_PER_HOUR, _GB_PER_HOUR = 1.7, 5.4  # of a bake with all layers, at 24 fps on one core
 _SLACK_S = 0.1  # programs round their times, and let neighbours overlap by a little
 
 
+def check_count(lines: int, place: Place) -> None:
+    if lines > MAX_LINES:
+        raise InputError(Place(place.file), f"has over {MAX_LINES:,} lines", "Split it")
+
+
+def check_length(text: str, place: Place) -> None:
+    if len(text) > MAX_LINE_CHARACTERS:
+        cause = f"this speech has over {MAX_LINE_CHARACTERS:,} characters"
+        raise InputError(place, cause, "Divide it into several")
+
+
 def check_speeches(source: Path, speeches: Sequence[Line]) -> None:
-    if len(speeches) > MAX_LINES:
-        raise InputError(Place(str(source)), f"has over {MAX_LINES:,} lines", "Split it")
+    check_count(len(speeches), Place(str(source)))
     for line in speeches:
-        if len(line.text) > MAX_LINE_CHARACTERS:
-            cause = f"this speech has over {MAX_LINE_CHARACTERS:,} characters"
-            raise InputError(line.place, cause, "Divide it into several")
+        check_length(line.text, line.place)
         for name in (line.id, line.speaker or ""):
             if len(name) > MAX_NAME_CHARACTERS:
                 cause = f"{excerpt(name)} is too long for a name or an id"
@@ -33,8 +45,24 @@ def check_speeches(source: Path, speeches: Sequence[Line]) -> None:
         _check_marks(line)
 
 
+def cost_of_length(seconds: float) -> str | None:
+    """What it takes to bake a scene of this length, if that is worth saying."""
+    hours = seconds / 3600
+    if hours < _LONG_HOURS:
+        return None
+    if seconds > MAX_SCENE_S:
+        return f"the scene would last {hours:.1f} hours, and {MAX_SCENE_S / 3600:g} is the limit"
+    cost = (
+        f"{math.ceil(hours * _MINUTES_PER_HOUR)} minutes and {math.ceil(hours * _GB_PER_HOUR)} GB"
+    )
+    return f"the scene lasts {hours:.1f} hours, so a bake takes about {cost} for each character"
+
+
 def timing_notices(lines: Sequence[Line]) -> Iterator[str]:
-    """One mouth cannot say two lines at once."""
+    """A late line makes a long bake, and one mouth cannot say two lines at once."""
+    last = max(lines, key=lambda line: line.end or line.start or 0.0)
+    if cost := cost_of_length(last.end or last.start or 0.0):
+        yield f"{last.place}: {cost}. If that is not meant, correct this line's time."
     busy: dict[str | None, Line] = {}
     for line in lines:
         if line.start is None or line.end is None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -11,7 +12,7 @@ from ..model.dialogue import Dialogue, Direction, Line
 from ..model.errors import InputError, Place
 from .markup import has_words, read_markup
 from .soundness import check_speeches, timing_notices
-from .text_files import excerpt
+from .text_files import excerpt, keyword
 
 # These say where a voice comes from, or that it goes on. Any other extension directs the speaker.
 _EXTENSION = re.compile(
@@ -102,11 +103,13 @@ def _numbered(lines: Sequence[Line]) -> tuple[Line, ...]:
     return tuple(replace(line, id=name) for line, name in zip(lines, ids, strict=True))
 
 
-def _one_spelling_each(speeches: Iterable[Line]) -> Iterable[Line]:
+def _one_spelling_each(speeches: Sequence[Line]) -> Iterable[Line]:
+    """The commonest spelling of each name, or else the first."""
     spellings: dict[str, str] = {}
+    for name, _ in Counter(line.speaker for line in speeches).most_common():
+        spellings.setdefault(keyword(name or ""), name or "")
     for line in speeches:
-        name = line.speaker and spellings.setdefault(line.speaker.casefold(), line.speaker)
-        yield replace(line, speaker=name)
+        yield replace(line, speaker=line.speaker and spellings[keyword(line.speaker)])
 
 
 def _spoken_lines(speeches: Sequence[Line]) -> tuple[list[Line], list[Line]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..model.dialogue import Line, Mark
 from ..model.errors import InputError, Place
 from .cues import unstyled, with_names_from_text
+from .soundness import check_count, check_length
 from .speeches import Script, speech
 from .text_files import TextFile
 from .times import checked, span
@@ -35,6 +36,8 @@ def read_substation(file: TextFile) -> Script:
             if len(fields) < len(columns):
                 cause = f"this event has {len(fields)} fields, and its Format has {len(columns)}"
                 raise InputError(place, cause, "Mend it, or the Format line under [Events]")
+            check_length(value, place)
+            check_count(len(cues), place)
             cue = _cue(dict(zip(columns, fields, strict=True)), place)
             cues.setdefault((cue.start, cue.end, cue.speaker, cue.text), cue)
     lines, warnings = with_names_from_text(list(cues.values()), dashes=True)

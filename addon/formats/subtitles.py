@@ -11,6 +11,7 @@ from ..model.dialogue import Line, Mark
 from ..model.errors import InputError, Place
 from ..model.transcript import Spoken
 from .cues import sharing_time, unstyled, with_names_from_text
+from .soundness import check_count, check_length
 from .speeches import Script, speech
 from .text_files import Row, TextFile, excerpt
 from .times import seconds, span
@@ -29,6 +30,8 @@ def read_subtitles(file: TextFile) -> Script:
     warnings: list[str] = []
     cues = []
     for place, (start, end), text in _unrolled(list(_cues(file, warnings))):
+        check_length(text, place)
+        check_count(len(cues), place)
         first, *rest = _VOICE.split(text)
         voices = [("", first)] if first.strip() or not rest else []
         voices += zip(rest[::2], rest[1::2], strict=True)
@@ -63,6 +66,7 @@ def _cues(file: TextFile, warnings: list[str]) -> Iterator[_Cue]:
     timed = [
         (index, times) for index, row in enumerate(rows) if (times := _TIMES.fullmatch(row.text))
     ]
+    check_count(len(timed), file.place())
     stops = [*(index for index, _ in timed), len(rows)]
     if before := _text_rows(file, rows[: stops[0]], web, bool(timed)):
         notice = f"{excerpt(before[0].text)} comes before any times, so it is not spoken"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..model.errors import InputError, Place
-from .limits import MAX_TEXT_BYTES
+from .limits import MAX_ROWS, MAX_TEXT_BYTES
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -61,6 +61,8 @@ class TextFile:
     warnings: tuple[str, ...] = ()
 
     def rows(self) -> list[Row]:
+        if self.text.count("\n") > MAX_ROWS:
+            raise InputError(self.place(), f"has over {MAX_ROWS:,} rows of text", "Split it")
         return [Row(number, text) for number, text in enumerate(self.text.split("\n"), 1)]
 
     def place(self, line: int | None = None) -> Place:
@@ -71,6 +73,12 @@ def excerpt(text: str) -> str:
     """The start of some text, quoted for a message."""
     words = " ".join(text.split())
     return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'
+
+
+def keyword(text: str) -> str:
+    """A name as it is compared: whatever its case, its letters' width, or a full stop after it."""
+    plain = unicodedata.normalize("NFKC", text).casefold().strip()
+    return plain.rstrip(".:") or plain
 
 
 def cleaned(text: str) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 from ..model.dialogue import Direction, Line, Mark
 from ..model.errors import InputError, Place
 from .columns import language_code
+from .cues import unstyled
 from .marks import end_of, runs
 from .markup import escaped
+from .soundness import check_count
 from .speeches import Script, named_sound
 from .text_files import TextFile
 from .times import seconds, span
@@ -24,6 +26,7 @@ def read_whisper(file: TextFile, root: Record) -> Script:
     """A line for each segment, from Whisper, WhisperX, whisper.cpp or Transformers."""
     key = next((key for key in WHISPER_KEYS if root.get(key)), "segments")
     segments = records(root.get(key), key, file.place())
+    check_count(len(segments) * (key not in ("words", "wordsegments")), file.place())
     loose = _marks(root.get("words"), file.place()) if key != "chunks" else ()
     result = root.get("result")
     language = (result if isinstance(result, dict) else root).get("language")
@@ -62,7 +65,7 @@ def _segment(segment: Record, place: Place) -> Line:
         raise InputError(place, 'has no "text"', "Export the transcript again")
     text = string(segment.get("text"), "text", place) or " ".join(word.label for word in words)
     speaker = string(segment.get("speaker"), "speaker", place).strip() or None
-    return Line("", speaker, text, place, start=first, end=last, words=words)
+    return Line("", speaker, unstyled(text), place, start=first, end=last, words=words)
 
 
 def _with_loose_words(lines: list[Line], words: tuple[Mark, ...]) -> list[Line]:
@@ -119,7 +122,7 @@ def _marks(value: object, place: Place, key: str = "word") -> tuple[Mark, ...]:
     """WhisperX gives no times to words that it cannot align, such as numbers."""
     marks = []
     for one in records(value, f"{key}s", place):
-        label = string(one.get(key, one.get("text")), key, place).strip()
+        label = unstyled(string(one.get(key, one.get("text")), key, place)).strip()
         start, end = one.get("start"), one.get("end")
         if start is not None and end is not None:
             marks.append(Mark(label, *span(start, end, place)))

@@ -112,8 +112,14 @@ def read_json(file: TextFile) -> Any:
     try:
         return json.loads(file.text, object_pairs_hook=_record, parse_int=float, strict=False)
     except json.JSONDecodeError as error:
-        cause = f"is not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
-        remedy = "Mend it there (JSON has no comments and no comma after a last item)"
+        fault = error.msg.removesuffix(" at")
+        before, after = file.text[: error.pos].rstrip(), file.text[error.pos :]
+        if after.startswith(("//", "/*", "#")):
+            fault = "it has a comment"
+        elif before.endswith(",") and after.startswith(("]", "}")):
+            fault = "it has a comma after a last item"
+        cause = f"is not valid JSON at column {error.colno}: {fault}"
+        remedy = "Mend it there, or export it again"
         raise InputError(file.place(error.lineno), cause, remedy) from None
 
 

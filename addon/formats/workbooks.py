@@ -66,6 +66,8 @@ def _inspect(data: bytes, place: Place) -> tuple[Merges, bool]:
 
     def opened(name: str, attributes: dict[str, str], line: int) -> None:
         seen.add(name)
+        if name == "row" and float(attributes.get("r", 0)) > _EXCEL_ROWS:
+            raise ValueError("it has more rows than Excel allows")
         if name == "mergecell":
             merges.setdefault(part.filename, []).append(attributes.get("ref", ""))
 

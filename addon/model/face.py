@@ -72,3 +72,5 @@ class Mouth:
     contacts: Ints
     """The samples at which lips meet lips or teeth, which key fitting must keep exactly."""
     exposure: Exposure = Exposure()
+    dictated: Floats | None = None
+    """Where a file gives the mouth's shape, its `MOUTH_UNITS` for each sample; elsewhere NaN."""

@@ -1,15 +1,18 @@
 """The mouth of a line whose file gives its shapes, which are then held just as they are timed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ... import presets
 from ...model.arrays import Floats
-from ...model.face import CHARTS
-from ...model.transcript import Utterance
-from .sounds import JAW, ROUND, TEETH, SoundTable, as_vector, sounds_of
+from ...model.face import CHARTS, MOUTH_UNITS
+from ...model.transcript import Spoken, Utterance
+from .sounds import JAW, PRESS, ROUND, TEETH, SoundTable, as_vector, sounds_of
 from .style import MouthStyle
 
 CHANGE_S = 0.04  # each side of a boundary; less for a short shape, which must still be reached
+REST_S = 0.15  # round a line, in which a blended mouth is still on its way
 
 
 class _Pose(presets.Record, frozen=True, forbid_unknown_fields=False):
@@ -24,12 +27,8 @@ class _Chart(presets.Record, frozen=True, forbid_unknown_fields=False):
 def shape_values(
     utterance: Utterance, times: Floats, style: MouthStyle, table: SoundTable
 ) -> tuple[Floats, Floats]:
-    """The units at these times, and each phone's own. The phones stand for the shapes."""
-    chart = utterance.line.chart or ""
-    poses = presets.load("faces", chart, _Chart).speech
-    made = {CHARTS[chart].get(pose.cue): as_vector(pose.makes) for pose in poses}
-    phones = utterance.phones
-    shapes = np.array([made.get(p.symbol, sounds_of(p.symbol, table)[0].shape) for p in phones])
+    """The units at these times, and each phone's own."""
+    phones, shapes = utterance.phones, _shapes(utterance, table)
     shapes[:, JAW] *= style.jaw
     shapes[:, ROUND : TEETH + 1] *= style.lips
     edges, steps = [], []
@@ -46,3 +45,35 @@ def shape_values(
     key_times = np.column_stack([bounds - reach, bounds + reach]).ravel()
     units = np.repeat(keys, 2, axis=0)[1:-1].T
     return np.column_stack([np.interp(times, key_times, unit) for unit in units]), shapes
+
+
+def dictated_shapes(
+    lines: Sequence[Spoken], times: Floats, step: float, table: SoundTable
+) -> Floats | None:
+    """For drawn mouths: each given shape from its nearest frame on, with no in-betweens."""
+    given = [line for line in lines if line.utterance.line.chart and line.utterance.phones]
+    if not given:
+        return None
+    values = np.full((len(times), len(MOUTH_UNITS)), np.nan)
+    for line in given:
+        values[slice(*np.searchsorted(times, (line.start - REST_S, line.end + REST_S)))] = 0.0
+    for line in given:
+        spans = np.array([(phone.start, phone.end) for phone in line.utterance.phones])
+        rows = np.searchsorted(times + step / 2, spans + line.audio_start).tolist()
+        shapes = _shapes(line.utterance, table)
+        for (first, stop), shape in zip(rows, shapes, strict=True):
+            values[first:stop] = shape
+        for (first, stop), shape in zip(rows, shapes, strict=True):
+            if shape[PRESS] == 1 and 0 < first == stop:  # a closure shorter than a frame shows too
+                values[first : first + 1] = shape
+    return values
+
+
+def _shapes(utterance: Utterance, table: SoundTable) -> Floats:
+    """The phones stand for the shapes, unless the user has since swapped one."""
+    chart = utterance.line.chart or ""
+    poses = presets.load("faces", chart, _Chart).speech
+    made = {CHARTS[chart].get(pose.cue): as_vector(pose.makes) for pose in poses}
+    symbols = [phone.symbol for phone in utterance.phones]
+    made |= {one: sounds_of(one, table)[0].shape for one in set(symbols) - made.keys()}
+    return np.array([made[one] for one in symbols])

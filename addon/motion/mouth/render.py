@@ -9,6 +9,7 @@ from ...model.arrays import Floats
 from ...model.face import MOUTH_UNITS, Exposure, Mouth
 from ...model.transcript import Spoken
 from .coarticulation import CONTRACT_S, RELAX_S
+from .given_shapes import dictated_shapes
 from .sounds import BITE, FLARE, JAW, PRESS, SPREAD, TEETH, TONGUE_OUT, load_sound_table
 from .style import MouthStyle
 from .track import Track, extent, line_track
@@ -42,13 +43,12 @@ def render_mouth(lines: Sequence[Spoken], times: Floats, style: MouthStyle) -> M
     for row, unit in contacts.items():
         values[row, [PRESS, BITE]] = unit == PRESS, unit == BITE
     _yield_to_contacts(values)
-    # Shapes that a file gives are already held as long as their author wanted.
-    given = bool(lines) and all(line.utterance.line.chart for line in lines)
     return Mouth(
         units=dict(zip(MOUTH_UNITS, np.ascontiguousarray(values.T), strict=True)),
         seal=values[:, PRESS].copy(),
         contacts=np.array(sorted(contacts), np.int64),
-        exposure=Exposure(0.0 if given else style.hold_s, style.step, round(origin / step)),
+        exposure=Exposure(style.hold_s, style.step, round(origin / step)),
+        dictated=dictated_shapes(lines, times, step, table),
     )
 
 

@@ -33,7 +33,13 @@ def choose_drawings(shapes: Sequence[Mapping[str, float]], mouth: Mouth, fps: fl
     chosen = np.full(blocks, rest)
     for first, last in _stretches((np.flatnonzero(wanted.any(axis=1)) + lead) // step, hold):
         chosen[first:last] = _cheapest_path(costs[first:last], hold, rest)
-    return np.repeat(chosen, step)[lead : lead + len(wanted)]
+    chosen = np.repeat(chosen, step)[lead : lead + len(wanted)]
+    if mouth.dictated is not None and step == 1:
+        rows = np.flatnonzero(~np.isnan(mouth.dictated[:, 0]))
+        given = mouth.dictated[rows]
+        touching = np.flatnonzero(given[:, [_PRESS, _BITE]].max(axis=1) == 1)
+        chosen[rows] = _costs(given, chart, touching, rest).argmin(axis=1)
+    return chosen
 
 
 def _nearest(chart: Floats, makes: Mapping[str, float]) -> int:
