@@ -44,3 +44,21 @@ def rigify_file(tmp_path_factory):
     script = Path(__file__).with_name("make_rigify.py")
     subprocess.run([sys.executable, script, path], check=True, capture_output=True, timeout=600)
     return path
+
+
+@pytest.fixture(scope="session")
+def baked_file(tmp_path_factory, byplay_home):
+    """Two simple characters and six lines, baked and saved: the file, and its report."""
+    from baked_scenes import save_baked_pair
+
+    folder = tmp_path_factory.mktemp("baked")
+    return folder / "baked.blend", save_baked_pair(folder)
+
+
+@pytest.fixture
+def baked(baked_file):
+    """That file, opened. Gives its report."""
+    import bpy
+
+    bpy.ops.wm.open_mainfile(filepath=str(baked_file[0]))
+    return baked_file[1]

@@ -38,7 +38,7 @@ def skeleton_of(root: Object, part: Part, measured: bool = True) -> Skeleton | N
     skeleton = read_skeleton(root, bones)
     if not measured:
         return skeleton
-    with _posed_by_fk(root, skeleton):
+    with posed_by_fk(root, skeleton):
         return replace(skeleton, torso=measure_torso(root, puppet_now(skeleton)))
 
 
@@ -94,7 +94,7 @@ def _lone_head(root: Object) -> Skeleton | None:
 
 
 @contextmanager
-def _posed_by_fk(armature: Object, skeleton: Skeleton) -> Iterator[None]:
+def posed_by_fk(armature: Object, skeleton: Skeleton) -> Iterator[None]:
     """Arms that are in IK would not answer when their FK controls are tried."""
     with ExitStack() as undo:
         for limb in skeleton.limbs:

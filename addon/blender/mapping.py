@@ -70,7 +70,7 @@ def try_role(root: Object, part: Part, role: str) -> Callable[[], None]:
     if skeleton is None or role not in skeleton.joints:
         raise InputError(Place(root.name), f"nothing plays its {role}", "Choose a bone for it")
     moves = _trial_moves(puppet_now(skeleton), role)
-    values = dict(one for move in moves for one in moved_values(root.name, move))
+    values = {control: rows[0] for control, rows in moved_values(skeleton, moves).items()}
     # The gaze of an earlier bake would hold the eyes still.
     bone: Any = root.pose.bones.get(skeleton.joints[role].bone) if root.pose else None
     holds = [c for c in (bone.constraints if bone else ()) if c.name.startswith("Byplay")]

@@ -27,7 +27,8 @@ from ..retarget.regions import REGIONS, yielding
 from .actions import curves_in, datablock
 from .bodies import object_figure
 from .bodies import skeleton_of as skeleton_of
-from .bone_maps import with_saved_mapping
+from .bone_maps import map_bones, with_saved_mapping
+from .bone_trees import own_constraints, pose_bones
 from .eye_rig import plan_eye_rig
 from .faces import find_face
 from .holders import default_value, is_baked, owners_of, resolves, set_value, user_curves
@@ -103,16 +104,24 @@ def leave_edit_mode() -> None:
 
 
 def face_of(root: Object, part: Part) -> FaceRig:
-    """A saved mapping is chosen by the skeleton, so its shapes may be another face's."""
-    shapes = with_saved_mapping(root, part).shapes
+    """A mouth that names do not show can still open by the jaw that the skeleton's shape does."""
+    whole = with_saved_mapping(root, part)
+    chosen = {"jaw": (whole.bones["jaw"],)} if whole.bones.get("jaw") else {}
     try:
-        return find_face(root, shapes)
+        shapes = chosen | whole.shapes
+        face = find_face(root, shapes)
     except InputError as error:
-        if shapes == part.shapes:
+        # A saved mapping is chosen by the skeleton, so its shapes may be another face's.
+        if whole.shapes == part.shapes:
             raise
-        face = find_face(root, part.shapes)
+        shapes = chosen | part.shapes
+        face = find_face(root, shapes)
         note = f"the face of its saved mapping was passed over, as {root.name} {error.cause}"
-        return replace(face, notes=(*face.notes, note))
+        face = replace(face, notes=(*face.notes, note))
+    if "mouth" in face.missing and "jaw" not in shapes:
+        jaw = map_bones(root, whole.bones).bones.get("jaw")
+        return find_face(root, {**shapes, "jaw": (jaw,)}) if jaw else face
+    return face
 
 
 @contextmanager
@@ -194,5 +203,7 @@ def _may_move(one: Object | None, seen: set[Object]) -> bool:
 def _hindrances(root: Object) -> Iterator[str]:
     if getattr(root.data, "pose_position", "") == "REST":
         yield f"{root.name} is in Rest Position, which hides every pose; set it to Pose Position"
+    if root.matrix_world.is_negative and any(map(own_constraints, pose_bones(root))):
+        yield f"{root.name} has a negative scale, which upsets its constraints; make it positive"
     if root.hide_viewport:
         yield f"{root.name} is disabled in viewports, where Blender does not pose it; enable it"

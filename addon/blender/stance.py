@@ -1,6 +1,6 @@
 """Lowers a character's arms from the pose that it was modelled in, beneath all the layers."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,14 @@ from ..model.controls import Control, Signal
 from ..model.rotations import multiply
 from ..model.skeleton import Pose, Skeleton
 from ..model.stroke import SIDES
-from ..retarget.channels import channel_values, is_turn, location_control, rotation_control
+from ..retarget.channels import (
+    channel_values,
+    is_shift,
+    is_turn,
+    location_control,
+    rotation_control,
+)
+from ..retarget.idle_hands import hangs, take_along
 from ..retarget.kinematics import Puppet
 from ..retarget.regions import ARM_PARTS, joint_speed
 from ..retarget.rest import lower_arms
@@ -28,7 +35,7 @@ class Stance:
     rest: dict[Control, Floats]
     """For the Base layer."""
     held: tuple[Signal, ...]
-    """For the Body layer, where the user's keys would cover Base."""
+    """For the Body layer, where the user's keys would cover Base, or IK hands must keep up."""
 
 
 def keyed_roles(skeleton: Skeleton, paths: Collection[str]) -> set[str]:
@@ -58,19 +65,28 @@ def take_stance(puppet: Puppet, paths: Collection[str]) -> Stance:
         for role, turn in lower_arms(first, free).items()
         if role not in keyed or (stiff and joint_speed(puppet, [role], 1.0).max() < STILL)
     }
-    if not turns:
-        return Stance(puppet, _plain_axes(puppet, paths), ())
+    idle = [
+        limb
+        for limb in puppet.skeleton.limbs
+        for side in SIDES
+        if limb.goal and limb.roles == tuple(arms[side]) and not keyed.intersection(limb.roles)
+        if limb.roles[0] in turns or hangs(first, limb)
+    ]
+    along, puppet = take_along(puppet, idle)
     # The FK controls come down too, so that the arm stays down if it is switched to them later.
     both = tuple(replace(limb, forward=True) for limb in puppet.skeleton.limbs)
     moves, lowered = steer(Puppet(replace(puppet.skeleton, limbs=both), puppet.pose), turns)
-    values = dict(one for move in moves for one in moved_values(puppet.skeleton.armature, move))
-    lowered = Puppet(puppet.skeleton, lowered.pose)
-    rest = {control: value for control, value in values.items() if control.path not in paths}
-    return Stance(
-        lowered,
-        rest | _plain_axes(lowered, paths),
-        tuple(Signal(c, value[None], TOLERANCE) for c, value in values.items() if c.path in paths),
-    )
+    puppet = Puppet(puppet.skeleton, lowered.pose)
+    values = moved_values(puppet.skeleton, [*along, *moves])
+    rest = {control: rows[0] for control, rows in values.items() if control.path not in paths}
+    loose = {move.handle.bone for move in along}
+    held = [
+        Signal(control, rows if control.group in loose else rows[:1], TOLERANCE)
+        for control, rows in values.items()
+        if control.path in paths
+        or (control.group in loose and np.ptp(rows, axis=0).max() > TOLERANCE)
+    ]
+    return Stance(puppet, rest | _plain_axes(puppet, paths), tuple(held))
 
 
 def _plain_axes(puppet: Puppet, paths: Collection[str]) -> dict[Control, Floats]:
@@ -91,12 +107,14 @@ def _first_row(pose: Pose) -> Pose:
     return Pose(turned, placed, held)
 
 
-def moved_values(armature: str, move: Move) -> Iterator[tuple[Control, Floats]]:
-    """What a control holds after the first row of a move."""
-    if move.turn is not None and is_turn(move.turn[:1]):
-        rotation = multiply(move.under[:1], move.turn[:1])
-        values = channel_values(rotation, move.handle.rotation_mode)
-        yield rotation_control(armature, move.handle), values[0]
-    if move.shift is not None and np.abs(move.shift[0] * move.handle.metres_per_unit).max() > 1e-4:
-        control = location_control(armature, move.handle)
-        yield control, np.array(current_values(control)) + move.shift[0]
+def moved_values(skeleton: Skeleton, moves: Iterable[Move]) -> dict[Control, Floats]:
+    """What the controls hold after these moves, one upon the other: a row per frame."""
+    values: dict[Control, Floats] = {}
+    for move in moves:
+        if move.turn is not None and is_turn(move.turn):
+            rotation = channel_values(multiply(move.under, move.turn), move.handle.rotation_mode)
+            values[rotation_control(skeleton.armature, move.handle)] = rotation
+        if move.shift is not None and is_shift(skeleton, move):
+            control = location_control(skeleton.armature, move.handle)
+            values[control] = values.get(control, np.array(current_values(control))) + move.shift
+    return values

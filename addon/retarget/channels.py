@@ -60,7 +60,7 @@ def move_signals(skeleton: Skeleton, moves: Iterable[Move], frames: int) -> list
                 values = _offsets(under, multiply(under, turn), mode)
             signals.append(Signal(rotation_control(armature, move.handle), values, tolerance))
         scale = abs(move.handle.metres_per_unit) / skeleton.stature
-        if move.shift is not None and np.abs(move.shift).max() * scale > LEAST_SHIFT_M:
+        if move.shift is not None and is_shift(skeleton, move):
             control = location_control(armature, move.handle)
             tolerance = SHIFT_TOLERANCES_M.get(move.part, SHIFT_TOLERANCE_M) / scale
             signals.append(Signal(control, np.broadcast_to(move.shift, (frames, 3)), tolerance))
@@ -69,6 +69,11 @@ def move_signals(skeleton: Skeleton, moves: Iterable[Move], frames: int) -> list
 
 def is_turn(turn: Floats) -> bool:
     return bool(rotations.length(rotations.to_vector(turn)).max() > LEAST_TURN)
+
+
+def is_shift(skeleton: Skeleton, move: Move) -> bool:
+    units = 0.0 if move.shift is None else float(np.abs(move.shift).max())
+    return units * abs(move.handle.metres_per_unit) > LEAST_SHIFT_M * skeleton.stature
 
 
 def _control(armature: str, handle: Handle, attribute: str) -> Control:

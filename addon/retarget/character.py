@@ -43,7 +43,7 @@ class Character:
     eyes: EyeRig | None = None
     strengths: Strengths = field(default_factory=lambda: dict.fromkeys(REGIONS, np.ones(1)))
     stance: tuple[Signal, ...] = ()
-    """For the Body layer, one row each: arms lowered from a T pose that the user's keys hold."""
+    """For the Body layer: the lowered arms, where Base alone cannot hold them."""
     notes: tuple[str, ...] = ()
     """What the body lacks, and what was done about it."""
 
@@ -54,7 +54,10 @@ class Character:
 
 
 def stance_signals(character: Character, frames: int) -> list[Signal]:
-    return [replace(one, values=one.values.repeat(frames, axis=0)) for one in character.stance]
+    return [
+        replace(one, values=np.broadcast_to(one.values, (frames, one.values.shape[1])))
+        for one in character.stance
+    ]
 
 
 def drive_features(

@@ -53,6 +53,8 @@ def test_a_rig_bakes_renamed_rolled_and_rescaled(shared, name):
     sided = [role for role in named if "." in role]
     assert [shaped.get(role) for role in sided] == [names[named[role]] for role in sided]
     check(perform(rig, FILES[name], names, turn), FILES[name])
+    if "boneface" in name:
+        assert names["Bip01 MJaw"] in keyed_bones(rig)
 
 
 @pytest.mark.parametrize("disguised", [False, True])

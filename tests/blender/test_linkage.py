@@ -66,8 +66,8 @@ def switch_midway(bones):
 
 @pytest.mark.parametrize(
     "prepare",
-    [setting("IK_FK", 0.0), setting("IK_parent", 4), loosen, switch_midway],
-    ids=["ik", "ik carried by the body", "partial follow", "keyed switch"],
+    [setting("IK_parent", 4), loosen, switch_midway],
+    ids=["ik carried by the body", "partial follow", "keyed switch"],
 )
 def test_any_setting_shows_the_same_pose(rigify_file, in_fk, prepare):
     rig, places = rigify_performance(rigify_file, prepare)
@@ -75,6 +75,21 @@ def test_any_setting_shows_the_same_pose(rigify_file, in_fk, prepare):
     assert gaps[:2].max() < 0.03  # elbows, which IK solves for itself
     assert gaps[2:].max() < 0.015
     assert not [bone for bone in keyed_bones(rig) if "_parent" in bone]
+
+
+def test_ik_hands_that_the_user_left_go_along_with_the_body(rigify_file):
+    def step_back(bones):
+        key(bones["torso"], "location", {1: (0, 0, 0), 9: (0, 0.4, -0.3)})
+
+    rig, _ = rigify_performance(rigify_file, step_back)
+    for again in (True, False):
+        shoulders, hands = (
+            track(rig, [f"ORG-{part}.{side}" for side in "LR"]) for part in ("upper_arm", "hand")
+        )
+        assert (hands - shoulders)[3, :, 2].max() < -0.45  # they hang, after the step
+        assert (hands - shoulders)[..., 2].max() < 0.1
+        if again:
+            bake(rig, seed=1)
 
 
 def with_ik(rig, target=None):
