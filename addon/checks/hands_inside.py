@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
+from ..blender.bodies import posed_by_fk, puppet_now
 from ..blender.torso import body_parts, skin_points, skin_triangles
 from ..model.arrays import Floats, Ints
 from ..model.rotations import inverse, rotate, unit
@@ -29,7 +30,9 @@ def deepest(playback: Playback, name: str) -> tuple[float, float]:
     )
     playback.show(0)
     first = skin_points(root)
-    parts, triangles = body_parts(root, puppet, first), skin_triangles(root)
+    with posed_by_fk(root, puppet.skeleton):
+        parts = body_parts(root, puppet_now(puppet.skeleton), skin_points(root))
+    triangles = skin_triangles(root)
     hands = [np.flatnonzero(own) for own in parts.hands.values() if own.any()]
     if not hands or not parts.body.any():
         return 0.0, 0.0

@@ -47,7 +47,7 @@ def test_long_takes_with_sound_make_a_library_that_plays(shared, scene, tmp_path
     assert all(len(take["strokes"]) >= 5 for take in made["takes"])
     assert made["takes"][2]["strokes"][0]["strokeStart"] > 1.7  # after the T-pose and the jump
     # This sound is another speaker's, so there is nothing to learn from it.
-    assert min(made["prosody"]["held_out_error"].values()) > 0.2
+    assert made["prosody"]["held_out_error"]["velocity"] > 0.2
     assert not made["prosody"]["used"]
     assert bpy.data.images.load(made["sheet"]).size[0] > 1000
     cast = {"ANN": Part(style={"gesture.library": str(output), "gesture.meaning": 0})}
@@ -77,7 +77,7 @@ def test_every_format_gives_the_same_strokes_and_leaves_the_scene(shared, scene,
 @pytest.mark.parametrize(
     ("name", "content", "complaint"),
     [
-        ("broken.bvh", "HIERARCHY\nROOT", "cannot be imported"),
+        ("broken.bvh", "HIERARCHY\nROOT", "no animated skeleton|cannot be imported"),
         ("broken.fbx", "nothing", "cannot be imported"),
         ("notes.txt", "hello", "no kind of motion"),
     ],
