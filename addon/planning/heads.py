@@ -40,8 +40,9 @@ def head_phases(
 def plan_head(deeds: Sequence[Deed], style: GazeStyle) -> Iterator[Cue]:
     """`deeds` are one character's, in one turn."""
     own = [deed for deed in deeds if deed.move.act.upper() in HEAD_TIMES_S]
+    firm = [deed for deed in own if deed.directed or deed.move.act == "shake"]
     for deed in own:
-        if any(_outranks(other, deed) for other in own):
+        if any(_outranks(other, deed) for other in firm):
             continue
         turn, move, rng, lexeme = deed.turn, deed.move, deed.stream(), deed.move.act.upper()
         degrees = move.degrees * deed.size * (rng.choice([-1, 1]) if lexeme in EITHER_WAY else 1)
