@@ -7,9 +7,11 @@ from pathlib import Path
 
 from .formats.bml_writing import bml
 from .formats.mouth_cues import moho_dat, rhubarb_json, rhubarb_tsv, rhubarb_xml
+from .formats.pictures import png, svg
 from .formats.rttm import write_rttm
 from .formats.subtitles import subrip
 from .formats.textgrid import textgrid
+from .formats.timeline import timeline
 from .model.errors import InputError, Place
 from .model.schedule import Schedule
 from .model.speech_options import SpeakerTurn
@@ -19,7 +21,7 @@ from .report import Report, as_json
 
 _MOUTH_SUFFIXES = [".tsv", ".xml", ".dat"]
 ALIGN_SUFFIXES = [".json", ".TextGrid", ".srt", *_MOUTH_SUFFIXES, ".rttm"]
-PLAN_SUFFIXES = [".json", ".bml", ".TextGrid", ".srt", *_MOUTH_SUFFIXES]
+PLAN_SUFFIXES = [".json", ".bml", ".png", ".svg", ".TextGrid", ".srt", *_MOUTH_SUFFIXES]
 FORMATS = ("report", "rhubarb")
 """What a .json file may hold."""
 
@@ -76,6 +78,9 @@ def write_output(
         schedule = schedule and schedule.of(cast[0])
     if output.suffix == ".bml":
         _write(output.path, bml(schedule or Schedule(), cast))
+    elif output.suffix in (".png", ".svg"):
+        with whole_file(output.path) as draft:
+            draft.write_bytes((png if output.suffix == ".png" else svg)(timeline(report, cast)))
     elif output.suffix == ".textgrid":
         _write(output.path, textgrid(lines))
     elif output.suffix == ".srt":
