@@ -1,11 +1,11 @@
 """Bakes a project into a scene in three steps, of which only the last changes anything."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .blender import session
 from .blender.eye_rig import build_eye_rig
+from .blender.layers import baked_holders
 from .blender.markers import mark_lines
 from .blender.overrides import make_editable
 from .blender.sampling import Sampled, sample_scene
@@ -13,7 +13,8 @@ from .blender.session import Scene
 from .blender.sound_strips import lay_sound
 from .blender.storage import load_report, store_project
 from .blender.strengths import ensure_strengths
-from .blender.writing import write_character
+from .blender.tracks import action_of
+from .blender.writing import GENERATED, write_character
 from .fingerprints import spans_of
 from .model.clock import Clock
 from .model.controls import Layer
@@ -28,6 +29,7 @@ from .report import Report
 from .revising.reports import moved_lines, with_kept_behaviors
 from .revising.spans import Scope, revise
 from .revising.utterances import sound_key
+from .windows import rows_to_make
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,12 @@ class Measured:
     sampled: Sampled
     clock: Clock
     least_duration: float
-    extent: Extent
+    shot: tuple[int, int] | None
+    """The frames that were asked for alone."""
+    spans: tuple[Span, ...]
+    revision: Revision
+    rows: slice
+    """Of the bake's frames, those to compute."""
 
 
 def clock_of(scene: Scene, project: Project) -> Clock:
@@ -51,24 +58,33 @@ def measure(
     scene: Scene, project: Project, performance: Performance, least_duration: float, extent: Extent
 ) -> Measured:
     clock = clock_of(scene, project)
-    extent = replace(extent, lines=_chosen_lines(performance, clock, extent))
+    locked = [line for line, edits in project.edits.items() if edits.locked]
+    scope = Scope(_chosen_lines(performance, clock, extent), locked, project.settings.pin_polish)
     times = clock.times(performance.duration)
     sampled = sample_scene(scene, performance.cast, performance.targets, clock, times)
-    return Measured(project, performance, sampled, clock, least_duration, extent)
+    fresh = spans_of(performance, project, sampled.characters, sampled.props, clock)
+    revision, spans = revise(project.baked, fresh, clock, scope)
+    # A track that the user deleted has no keys to keep, and is made whole again.
+    intact = project.baked is not None and _track_count(scene, project) == project.baked.tracks
+    rows = rows_to_make(spans, revision, clock) if intact else slice(0, len(times))
+    shot = extent.frames
+    return Measured(
+        project, performance, sampled, clock, least_duration, shot, spans, revision, rows
+    )
 
 
 def compute(bake: Measured, progress: Progress) -> dict[str, Curves]:
     sampled = bake.sampled
-    return animate(bake.performance, sampled.characters, sampled.props, bake.clock, progress)
+    return animate(
+        bake.performance, sampled.characters, sampled.props, bake.clock, bake.rows, progress
+    )
 
 
 def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path | None) -> Report:
     """`folder` is where the .blend will be saved, if it has not been yet."""
-    project, performance, clock, sampled = bake.project, bake.performance, bake.clock, bake.sampled
+    project, performance, clock = bake.project, bake.performance, bake.clock
+    spans, revision = bake.spans, bake.revision
     locked = [line for line, edits in project.edits.items() if edits.locked]
-    scope = Scope(bake.extent.lines, locked, project.settings.pin_polish)
-    spans: Sequence[Span] = spans_of(performance, project, sampled.characters, sampled.props, clock)
-    revision, spans = revise(project.baked, spans, clock, scope)
     warnings = _write(scene, bake, curves, revision)
     warnings += moved_lines(project.baked.spans if project.baked else (), spans, clock)
     warnings += [
@@ -79,13 +95,20 @@ def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path
     folder = session.blend_folder() or folder
     lay_sound(scene, [turn.spoken for turn in performance.turns], project.edits, clock, folder)
     mark_lines(scene, spans, clock)
-    if bake.extent.frames and project.baked is None:
-        scene.frame_start, scene.frame_end = bake.extent.frames
+    if bake.shot and project.baked is None:
+        scene.frame_start, scene.frame_end = bake.shot
     else:
         scene.frame_end = revision.frames[1]
     scene.frame_set(scene.frame_current)
     rate = clock.rate.numerator, clock.rate.denominator
-    baked = Baked(clock.origin, rate, tuple(spans), scene.frame_end, bake.least_duration)
+    baked = Baked(
+        clock.origin,
+        rate,
+        spans,
+        scene.frame_end,
+        bake.least_duration,
+        _track_count(scene, project),
+    )
     store_project(scene, replace(project, baked=baked, folder=folder))
     kept = {fate.line for fate in revision.fates if fate.kept}
     report = with_kept_behaviors(performance.report(warnings), load_report(scene), kept)
@@ -93,6 +116,11 @@ def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path
         line["sound"] = sound_key(turn.utterance.audio)
         line["keys"] = "kept" if span.line in kept else "new" if span.fingerprint else "none"
     return report
+
+
+def _track_count(scene: Scene, project: Project) -> int:
+    holders = baked_holders(scene.objects[part.object] for part in project.cast.values())
+    return sum(action_of(one, layer) is not None for one in holders for layer in GENERATED)
 
 
 def _chosen_lines(performance: Performance, clock: Clock, extent: Extent) -> tuple[str, ...] | None:

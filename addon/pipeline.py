@@ -1,12 +1,13 @@
 """From a project to keys, with no Blender: hear, plan, schedule, move, retarget and fit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .casting import players
 from .curves.fit import fit
+from .model.arrays import Floats
 from .model.clock import Clock
 from .model.controls import Layer, Signals
 from .model.errors import InputError
@@ -31,6 +32,7 @@ from .revising.behaviors import edited_score
 from .scheduling.solve import solve
 from .styles import Style
 from .styles.parts import style_of
+from .windows import character_within, schedule_near
 
 
 @dataclass(frozen=True)
@@ -106,53 +108,65 @@ def animate(
     characters: Mapping[str, Character],
     props: Mapping[str, Track],
     clock: Clock,
+    rows: slice,
     progress: Progress,
 ) -> dict[str, Curves]:
-    """Each character's keys. Bodies move first, so that eyes can find the faces where they are."""
-    times = clock.times(performance.duration)
-    pins = np.searchsorted(times, [turn.span[0] - 1e-6 for turn in performance.turns])
-    parts = {name: performance.schedule.of(name) for name in characters}
-    stage = Stage({name: one.figure for name, one in characters.items()}, props)
-    figures = dict(stage.figures)
-    motions: dict[str, Motion] = {}
+    """Each character's keys over some rows of the bake's frames."""
+    times = clock.times(performance.duration)[rows]
+    edges = (turn.span[0] - 1e-6 for turn in performance.turns)
+    pins = np.searchsorted(times, [edge for edge in edges if times[0] < edge < times[-1]])
+    schedule = schedule_near(performance.schedule, times[0], times[-1])
+    within = {name: character_within(one, rows) for name, one in characters.items()}
     curves: dict[str, Curves] = {name: {} for name in characters}
-
-    def key(name: str, signals: Signals, task: str, done: int) -> None:
+    batches = _signals(replace(performance, schedule=schedule), within, props, times, clock)
+    for done, (task, name, signals) in enumerate(batches):
         for layer, own in signals.items():
             for signal in own:
-                progress(task, (done + 0.5) / len(characters))
-                curves[name].setdefault(layer, {}).update(fit(signal, clock.origin, pins))
+                progress(task, (done + 0.5) / (2 * len(characters)))
+                keys = fit(signal, clock.origin + rows.start, pins)
+                curves[name].setdefault(layer, {}).update(keys)
+    return curves
 
-    bodies: dict[str, Signals] = {}
 
-    finals = dict(characters)
+def _signals(
+    performance: Performance,
+    characters: Mapping[str, Character],
+    props: Mapping[str, Track],
+    times: Floats,
+    clock: Clock,
+) -> Iterator[tuple[str, str, Signals]]:
+    """Bodies move first, so that eyes can find the faces where they then are."""
+    parts = {name: performance.schedule.of(name) for name in characters}
+    stage = Stage({name: one.figure for name, one in characters.items()}, props)
+    figures, posed = dict(stage.figures), dict(characters)
+    motions: dict[str, Motion] = {}
+    bodies: dict[str, Signals] = {name: {} for name in characters}
 
     def move(name: str, character: Character) -> None:
         if character.puppet is not None:
-            bodies[name], posed = drive_body(
+            bodies[name], puppet = drive_body(
                 character.puppet, motions[name], len(times), character.strengths
             )
-            figures[name] = figure_of(posed, times)
             bodies[name][Layer.BODY] = stance_signals(character, len(times))
-            finals[name] = replace(character, puppet=posed)
+            figures[name], posed[name] = figure_of(puppet, times), replace(character, puppet=puppet)
 
-    for done, (name, character) in enumerate(characters.items()):
-        progress("Moving bodies", done / len(characters))
+    def viewer(name: str) -> Viewer:
+        return Viewer(name, Stage(figures, props), stage)
+
+    for name, character in characters.items():
         style, layers = performance.styles[name], performance.layers
         motions[name] = render_motion(parts[name], Viewer(name, stage), times, style, layers)
         move(name, character)
-    for done, (name, character) in enumerate(characters.items()):
+    for name, character in characters.items():
         if character.puppet and not character.aims_eyes and motions[name].head:
-            viewer, gaze = Viewer(name, Stage(figures, props), stage), performance.styles[name].gaze
-            aimed = aim_head(parts[name], viewer, times, gaze, motions[name].head)
+            gaze = performance.styles[name].gaze
+            aimed = aim_head(parts[name], viewer(name), times, gaze, motions[name].head)
             motions[name] = replace(motions[name], head=aimed)
             move(name, character)
-        key(name, bodies.get(name, {}), "Moving bodies", done)
-    for done, (name, character) in enumerate(characters.items()):
-        progress("Moving faces", done / len(characters))
-        viewer, eyes = Viewer(name, Stage(figures, props), stage), None
+        yield "Moving bodies", name, bodies.pop(name)
+    for name in characters:
+        eyes = None
         if Layer.GAZE in performance.layers:
-            eyes = render_eyes(parts[name], viewer, times, motions[name].blinks)
-        head, fps = viewer.position(times), float(clock.rate)
-        key(name, drive_features(finals[name], motions[name], eyes, head, fps), "Moving faces", done)
-    return curves
+            eyes = render_eyes(parts[name], viewer(name), times, motions[name].blinks)
+        head, fps = viewer(name).position(times), float(clock.rate)
+        yield "Moving faces", name, drive_features(posed[name], motions[name], eyes, head, fps)

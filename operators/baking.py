@@ -71,6 +71,7 @@ class BYPLAY_OT_bake(ByplayOperator):
         status.task, status.share, status.error = "Starting", 0.0, ""
         self._timer = context.window_manager.event_timer_add(POLL_S, window=context.window)
         context.window_manager.modal_handler_add(self)
+        redraw()
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context | None, event: Event | None) -> Result:
@@ -83,14 +84,15 @@ class BYPLAY_OT_bake(ByplayOperator):
             return {"RUNNING_MODAL"}  # an undo would free the scene that is being baked
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
-        goes_on = False
+        goes_on, shown = False, (status.task, round(status.share, 2))
         try:
             result = self.guarded(context, self._step)
             goes_on = "FINISHED" in result and bool(_running)
         finally:
             if not goes_on:
                 self.cancel(context)
-        redraw()
+        if shown != (status.task, round(status.share, 2)):
+            redraw()
         return {"PASS_THROUGH"} if goes_on else result
 
     def cancel(self, context: Context | None) -> None:
@@ -155,7 +157,7 @@ class BYPLAY_OT_tweak(ByplayOperator):
 
 
 class BYPLAY_OT_remove(ByplayOperator):
-    """Put the cast back exactly as it was. Your keys on Byplay's layers go too; the dialogue stays"""
+    """Put the cast back exactly as it was. Your keys on Byplay's layers go too"""
 
     bl_idname = "byplay.remove"
     bl_label = "Remove Byplay Animation"

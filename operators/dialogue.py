@@ -37,6 +37,13 @@ class BYPLAY_OT_import_dialogue(FileOperator):
         options={"SKIP_SAVE", "HIDDEN"},
     )
 
+    filter_glob: StringProperty(  # type: ignore[valid-type]
+        name="Kinds",
+        description="The files that are listed",
+        default=";".join(f"*{one}" for one in SUFFIXES),
+        options={"HIDDEN"},
+    )
+
     def invoke(self, context: Context | None, event: Any) -> Result:
         dropped = any(one.name for one in self.files)
         return self.execute(context) if dropped else super().invoke(context, event)

@@ -47,9 +47,11 @@ def sync_soon(scene: Scene) -> None:
 
 
 def redraw() -> None:
+    """The sidebars alone: drawing whole viewports would slow a running bake."""
     for window in bpy.data.window_managers[0].windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+        for area in (area for area in window.screen.areas if area.type == "VIEW_3D"):
+            for region in (region for region in area.regions if region.type == "UI"):
+                region.tag_redraw()
 
 
 def _sync_now() -> None:

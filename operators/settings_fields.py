@@ -90,7 +90,7 @@ class ByplaySettings(PropertyGroup):
         ),
         "speakers": fields.text(
             "Speakers",
-            "Who is in a recording whose text does not say, in order of first speaking, with commas",
+            "Who is in a recording with no names, in order of first speaking, with commas",
             lambda row: ", ".join(stored().project.settings.speech.speakers),
             _link("speakers")[1],
         ),

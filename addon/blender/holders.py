@@ -52,7 +52,9 @@ def user_curves(holder: Any) -> Iterator[FCurve]:
 def default_value(holder: Any, path: str, index: int) -> float:
     """What the NLA gives a channel that no strip keys, and what Combine counts from."""
     if path.endswith("]"):
-        return 0.0
+        struct, key = _locate_custom(holder, path)
+        default = struct.id_properties_ui(key).as_dict().get("default", 0.0)
+        return float(default[index] if isinstance(default, list) else default)
     struct, name = _locate(holder, path)
     rna = struct.bl_rna.properties[name]
     return float(rna.default_array[index] if getattr(rna, "is_array", False) else rna.default)
@@ -63,9 +65,8 @@ def set_value(holder: Any, path: str, index: int, value: float) -> None:
     if hasattr(current, "__len__"):
         current[index] = value
     elif path.endswith("]"):
-        outer, _, key = path[:-2].rpartition('["')
-        struct = holder.path_resolve(outer) if outer else holder
-        struct[bpy.utils.unescape_identifier(key)] = type(current)(value)
+        struct, key = _locate_custom(holder, path)
+        struct[key] = type(current)(value)
     else:
         setattr(*_locate(holder, path), type(current)(value))
 
@@ -81,3 +82,8 @@ def resolves(holder: Any, path: str) -> bool:
 def _locate(holder: Any, path: str) -> tuple[Any, str]:
     outer, _, name = path.rpartition(".")
     return holder.path_resolve(outer) if outer else holder, name
+
+
+def _locate_custom(holder: Any, path: str) -> tuple[Any, str]:
+    outer, _, key = path[:-2].rpartition('["')
+    return holder.path_resolve(outer) if outer else holder, bpy.utils.unescape_identifier(key)

@@ -7,8 +7,8 @@ from ..blender.sampling import beneath_byplay
 from .playback import Findings, Playback
 
 BILABIALS = ("p", "b", "m")
-SHUT = 0.01
-"""Face widths: about 1.3 mm, which reads as closed."""
+SHUT = 0.004
+"""Face widths: about half a millimetre, which reads as closed."""
 ENOUGH = 0.9
 
 

@@ -72,6 +72,8 @@ class Baked:
     frame_end: int
     """Where that bake ended the scene. If it still ends there, the user has not chosen an end."""
     least_duration: float = 0.0
+    tracks: int = 0
+    """How many it generated."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,15 @@ from ..stored import Stored, stored
 
 LETTER_PX = 6.3
 MARGIN_PX = 75
+PLACEHOLDERS = {
+    **dict.fromkeys(("addressee", "mood"), "As scripted"),
+    "audio": "Synthetic voice",
+    "preset": "The scene's",
+    "mouth": "The style's",
+    "voice": "Automatic",
+    "lexeme": "As planned",
+}
+"""What an empty field means."""
 
 
 class Sidebar(Panel):
@@ -49,7 +58,7 @@ def form(layout: Any, data: Any, names: Iterable[str]) -> None:
     column = layout.column()
     column.use_property_split, column.use_property_decorate = True, False
     for name in names:
-        column.prop(data, name)
+        column.prop(data, name, placeholder=PLACEHOLDERS.get(name, ""))
 
 
 def rows(layout: Any, view: Any, name: str, index: str, height: int) -> None:

@@ -80,7 +80,7 @@ def _bake(layout: Any, context: Any, now: Stored) -> None:
         row.operator("byplay.cancel", text="", icon="CANCEL")
         return
     row.operator(
-        "byplay.bake", text="Bake Changes" if now.report else "Bake Performance", icon="REC"
+        "byplay.bake", text="Bake Changes" if now.report else "Bake Performance", icon="ACTION"
     )
     if now.report:
         playing = context.screen is not None and context.screen.is_animation_playing

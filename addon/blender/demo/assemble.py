@@ -90,6 +90,12 @@ def _add_armature(name: str, bones: Sequence[Bone], collection: Collection) -> O
         if bone.parent:
             skeleton.edit_bones[bone.name].parent = skeleton.edit_bones[bone.parent]
     bpy.ops.object.mode_set(mode="OBJECT")
+    # Shape keys move the face; its bones would only speckle it in the viewport.
+    face = skeleton.collections.new("Face")
+    face.is_visible = False
+    for head in (bone for bone in skeleton.bones if bone.name.lower() == "head"):
+        for child in head.children_recursive:
+            face.assign(child)
     return armature
 
 

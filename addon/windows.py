@@ -1,0 +1,65 @@
+"""Narrows a bake to the frames whose keys are to be made, so that a small change is quick."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from .model.arrays import Floats
+from .model.clock import Clock
+from .model.project import Span
+from .model.revision import Revision
+from .model.schedule import Schedule
+from .model.skeleton import Pose
+from .retarget.character import Character
+
+MARGIN_S = 4.0
+"""Smoothing and easing reach this far, so a window's edges differ from the whole."""
+REACH_S = 30.0
+"""Behaviours further than this from a window bear on it only as a state that they left."""
+
+
+def rows_to_make(spans: Sequence[Span], revision: Revision, clock: Clock) -> slice:
+    """Of the bake's frames, from before the first span that is not kept to after the last."""
+    kept = {fate.line for fate in revision.fates if fate.kept}
+    wanted = [span for span in spans if span.line not in kept] or spans[:1]
+    first, last = (
+        round(clock.frame(time)) - clock.origin
+        for time in (wanted[0].start - MARGIN_S, wanted[-1].end + MARGIN_S)
+    )
+    return slice(max(first - first % 12, 0), last + 1)  # in step with drawings on twos or threes
+
+
+def schedule_near(schedule: Schedule, start: float, end: float) -> Schedule:
+    latest = {
+        (timed.behavior.character, timed.behavior.kind, timed.behavior.lexeme): timed.behavior.id
+        for timed in schedule.behaviors
+        if timed.end < start - REACH_S
+    }
+    lasting = set(latest.values())
+    return Schedule(
+        tuple(
+            timed
+            for timed in schedule.behaviors
+            if timed.behavior.id in lasting
+            or (timed.end >= start - REACH_S and timed.start <= end + REACH_S)
+        )
+    )
+
+
+def character_within(character: Character, rows: slice) -> Character:
+    puppet = character.puppet
+    return replace(
+        character,
+        puppet=replace(puppet, pose=_pose_within(puppet.pose, rows)) if puppet else None,
+        strengths=_within(character.strengths, rows),
+    )
+
+
+def _pose_within(pose: Pose, rows: slice) -> Pose:
+    series = (_within(one, rows) for one in (pose.rotations, pose.positions, pose.channels))
+    rotations, positions, channels = series
+    return Pose(rotations, positions, channels, pose.handles and _pose_within(pose.handles, rows))
+
+
+def _within(series: Mapping[str, Floats], rows: slice) -> dict[str, Floats]:
+    """One row stands for all frames."""
+    return {name: values if len(values) == 1 else values[rows] for name, values in series.items()}
