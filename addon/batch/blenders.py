@@ -17,6 +17,7 @@ import msgspec
 from ..processes import ONE_THREAD, command_for
 from .messages import Outcome, Step
 
+BLENDER_MODULES = f"scripts{os.sep}modules"
 STEPS_PER_BLENDER = 200
 """Then it makes way for a new one, which gives back whatever memory has leaked."""
 
@@ -29,7 +30,8 @@ class Blender:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._process = subprocess.Popen(
-            command_for("batch.steps"),
+            # Once loaded here, Blender adds a path on which `bpy` is only its Python half.
+            [part for part in command_for("batch.steps") if not part.endswith(BLENDER_MODULES)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,

@@ -75,7 +75,9 @@ def unknown_columns(rows: Iterable[JobRow]) -> list[str]:
     known = ["input", "output", *ALIASES, *_bake_options(), *_options(export), *_options(render)]
     warnings = []
     for name in dict.fromkeys(name for row in rows for name in row.cells if name not in known):
-        hint = "".join(f"; did you mean {n}?" for n in difflib.get_close_matches(name, known, 1))
+        hint = "".join(
+            f"; did you mean {n}?" for n in difflib.get_close_matches(name, known, 1, 0.7)
+        )
         warnings.append(f"the column {name} is no option, and is ignored{hint}")
     return warnings
 

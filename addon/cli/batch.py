@@ -2,7 +2,9 @@
 
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
 
+from ..report import Report
 from ..tools.batch import PATIENCE_S, batch
 from .arguments import Arguments
 from .console import Console
@@ -24,10 +26,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Arguments, console: Console) -> int:
     report = batch(**arguments, progress=console.progress)
     jobs = report["jobs"]
-    console.warn(
-        [*report["warnings"], *(f"row {j['row']}: {w}" for j in jobs for w in j["warnings"])]
-    )
+    console.warn([*report["warnings"], *_gathered(jobs)])
     for error in filter(None, (job["error"] for job in jobs)):
         print(f"byplay: {error}", file=sys.stderr)
     console.result("{done} done, {skipped} up to date, {failed} failed".format(**report))
     return SOME_FAILED if report["failed"] else 0
+
+
+def _gathered(jobs: Iterable[Report]) -> Iterator[str]:
+    """A thousand rows with one character would all say the same of it."""
+    rows: dict[str, list[int]] = {}
+    for job in jobs:
+        for warning in job["warnings"]:
+            rows.setdefault(warning, []).append(job["row"])
+    for warning, (first, *others) in rows.items():
+        yield f"row {first}{f' and {len(others)} more' if others else ''}: {warning}"

@@ -19,9 +19,9 @@ from ...retarget.face.families import load_families
 from ...retarget.face.names import Matcher
 from ...retarget.face.to_arkit import arkit_weights
 from ..actions import datablock
+from ..bodies import skeleton_of
 from ..faces import find_face
 from ..holders import objects_of
-from ..sampling import skeleton_of
 from .takes import Channels
 
 FULL_LOOK = np.radians(30)

@@ -50,13 +50,15 @@ class Layers:
 def flatten(scene: Scene, roots: Mapping[str, Object], progress: Progress) -> list[Action]:
     """Give each character that still has layers an action with a slot for each datablock."""
     roots = {name: root for name, root in roots.items() if not is_flat(root)}
+    if not roots:
+        return []
     owners = {name: flat_owners([root]) for name, root in roots.items()}
     channels = channels_of(owner for own in owners.values() for owner in own)
     frames = range(scene.frame_start, scene.frame_end + 1)
     with ExitStack() as undo:
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         make_quick({one for root in roots.values() for one in objects_of(root)}, undo)
-        take = record(scene, channels, frames if roots else (), progress)
+        take = record(scene, channels, frames, progress)
     actions = []
     for name, own in owners.items():
         keys = _fitted({c: v for c, v in take.items() if c.owner in own}, channels, frames[0])
@@ -185,7 +187,7 @@ def _set_aside(holder: Any, owner: Owner, channels: Channels) -> Layers:
 def _fitted(take: Take, channels: Channels, first_frame: int) -> dict[Channel, Keys]:
     keys: dict[Channel, Keys] = {}
     for control, values in take.items():
-        held = np.repeat(values, 2, axis=0) if len(values) == 1 else values
+        held = np.repeat(values, 2 if len(values) == 1 else 1, axis=0).astype(np.float64)
         signal = Signal(control, held, _tolerance(control), stepped=control in channels.switches)
         keys |= fit(signal, first_frame, np.empty(0, np.int64))
     return keys

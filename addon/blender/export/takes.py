@@ -77,13 +77,16 @@ def record(scene: Scene, channels: Channels, frames: Sequence[int], progress: Pr
         (datablock(control.owner), control.path, channels.eyes.get(control))
         for control in channels.controls
     ]
-    rows: list[list[Any]] = [[] for _ in readers]
-    for done, frame in enumerate(frames):
-        progress("Reading the motion", done / len(frames))
+    # Blender's own precision, at which hours of dialogue still fit in memory.
+    tables: list[Any] = [
+        np.empty((len(frames), len(read(holder, path))), np.float32) for holder, path, _ in readers
+    ]
+    for row, frame in enumerate(frames):
+        progress("Reading the motion", row / len(frames))
         scene.frame_set(frame)
-        for (holder, path, eye), own in zip(readers, rows, strict=True):
-            own.append(_seen_turn(holder, eye) if eye else read(holder, path))
-    take = {c: np.array(own, np.float64) for c, own in zip(channels.controls, rows, strict=True)}
+        for (holder, path, eye), table in zip(readers, tables, strict=True):
+            table[row] = _seen_turn(holder, eye) if eye else read(holder, path)
+    take: Take = dict(zip(channels.controls, tables, strict=True))
     for control, values in take.items():
         if control.path.endswith("rotation_quaternion"):
             take[control] = rotations.continuous(values)

@@ -10,6 +10,7 @@ import soundfile
 import byplay
 from byplay.addon.blender.demo import build_simple_character
 from byplay.addon.blender.render import Turn, render
+from byplay.addon.blender.render.subtitles import captions
 from byplay.addon.model.errors import InputError
 
 SIZE = (64, 36)
@@ -148,9 +149,43 @@ def test_an_interrupted_render_keeps_the_old_file_and_the_scene(scene, tmp_path)
         ("a.mp4", {"frames": (1, 9999)}, "outside the scene"),
         ("a.mp4", {"characters": {"Nobody": None}}, "not in the scene"),
         ("a.mp4", {}, "nothing to show"),
+        ("a.jpg", {}, "no place for a frame"),
+        ("a.mp4", {"camera": "scene"}, "not in the scene"),
     ],
 )
 def test_bad_input_is_refused_and_writes_nothing(scene, tmp_path, name, options, cause):
     with pytest.raises(InputError, match=cause):
         render(scene, tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_frames_in_the_scenes_own_engine_from_a_chosen_camera(scene, tmp_path):
+    add_cube_that_appears(scene, 2)
+    bpy.ops.object.camera_add(location=(0, 0, -4))
+    bpy.context.object.name = "Away"
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
+    scene.render.resolution_x, scene.render.resolution_y = 64, 48
+    scene.render.resolution_percentage, scene.render.film_transparent = 50, True
+    before = state(scene)
+    render(scene, tmp_path / "own_###.png", frames=(1, 2), engine="scene")
+    render(scene, tmp_path / "away#.png", frames=(2, 2), engine="scene", camera="Away")
+    assert state(scene) == before
+    images = {path.name: bpy.data.images.load(str(path)) for path in tmp_path.iterdir()}
+    assert {tuple(image.size) for image in images.values()} == {(32, 24)}
+    covered = {name: max(image.pixels[:][3::4]) for name, image in images.items()}
+    assert covered == {"own_001.png": 0, "own_002.png": 1, "away2.png": 0}
+
+
+def test_subtitles_show_low_in_the_picture_while_the_line_lasts(scene, tmp_path):
+    add_cube_that_appears(scene, 1)
+    shots = [Turn(2, 9, "Ann", text="Hello")]
+    render(scene, tmp_path / "#.png", size=SIZE, frames=(1, 2), shots=shots, subtitles=True)
+    change = np.abs(pixels(tmp_path / "2.png") - pixels(tmp_path / "1.png"))
+    assert change[18:].max() > 0.3 and change[:18].max() < 0.02
+
+
+def test_long_speeches_are_subtitled_in_parts_and_overlaps_together():
+    long = Turn(0, 99, "Ann", text=" ".join(["word"] * 30))
+    shown = captions([long, Turn(90, 120, "Bob", text="No!")], linger=10)
+    half = " ".join(["word"] * 15)
+    assert shown == [(0, 50, half), (50, 90, half), (90, 110, f"{half}\nNo!"), (110, 131, "No!")]

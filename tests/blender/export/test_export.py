@@ -1,0 +1,193 @@
+import csv
+import json
+import struct
+
+import bpy
+import numpy as np
+import pytest
+import soundfile
+from round_trips import degrees, differences, play_clip, reimport, watch
+
+import byplay
+from byplay.addon.blender.holders import objects_of
+from byplay.addon.blender.session import all_datablocks
+from byplay.addon.blender.storage import load_project, load_report
+from byplay.addon.model import rotations
+
+SCRIPT = "ANN: Maybe, Bob.\nBOB: My map!\n"
+DEGREES, METRES, SLIDER = 0.5, 0.002, 0.01
+
+
+@pytest.fixture(scope="module")
+def baked(shared, tmp_path_factory):
+    """Shape keys and skew eyes on one; on the other, a bone face and an action of its own."""
+    folder = tmp_path_factory.mktemp("baked")
+    (folder / "talk.txt").write_text(SCRIPT)
+    rigs = shared / "rigs"
+    cast = {"ANN": rigs / "rpm_brunette.glb", "BOB": rigs / "rocketbox_woman_boneface.fbx"}
+    byplay.bake(folder / "talk.txt", cast=cast, output=folder / "talk.blend")
+    return folder / "talk.blend"
+
+
+@pytest.fixture
+def scene(baked):
+    bpy.ops.wm.open_mainfile(filepath=str(baked))
+    return bpy.context.scene
+
+
+def frames(scene):
+    return range(scene.frame_start, scene.frame_end, 7)
+
+
+def state(scene):
+    holders = [one for one in (*bpy.data.objects, *bpy.data.shape_keys) if one.animation_data]
+    return (
+        sorted(block.name for block in (*all_datablocks(), *bpy.data.scenes)),
+        [
+            (a.action, a.use_tweak_mode, a.action_blend_type, [t.mute for t in a.nla_tracks])
+            for a in (holder.animation_data for holder in holders)
+        ],
+        [(o.hide_viewport, [m.show_viewport for m in o.modifiers]) for o in scene.objects],
+        [
+            np.round(b.matrix_basis, 5).tolist()
+            for o in scene.objects
+            if o.pose
+            for b in o.pose.bones
+        ],
+        (bpy.context.scene, scene.frame_current),
+    )
+
+
+def assert_alike(found):
+    assert found[0] < DEGREES and found[1] < METRES and found[2] < SLIDER, found
+
+
+def gltf_of(path):
+    data = path.read_bytes()
+    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+
+
+@pytest.mark.parametrize(
+    ("name", "mesh_free"), [("a.glb", False), ("a.fbx", False), ("a.gltf", True), ("b.fbx", True)]
+)
+def test_one_clip_matches_the_bake_and_leaves_the_scene(scene, tmp_path, name, mesh_free):
+    wanted = frames(scene)
+    source, before = watch(wanted), state(scene)
+    assert max(np.ptp(values) for values in source.shapes.values()) > 0.5
+    files = byplay.export(output=tmp_path / name, mesh_free=mesh_free)
+    assert files == list(tmp_path.iterdir()) == [tmp_path / name]
+    assert state(scene) == before
+    assert differences(source, watch(wanted)) == pytest.approx((0, 0, 0), abs=1e-4)
+    reimport(tmp_path / name)
+    assert_alike(differences(source, watch(wanted)))
+    most = max(len(mesh.vertices) for mesh in bpy.data.meshes)
+    assert (most < 100) == mesh_free
+
+
+@pytest.mark.parametrize("name", ["lines.glb", "lines.fbx"])
+def test_each_line_is_a_clip_from_and_to_one_pose(scene, tmp_path, name):
+    before = state(scene)
+    byplay.export(output=tmp_path / name, per_line=True, mesh_free=True)
+    assert state(scene) == before
+    clips, cast = (
+        json.loads((tmp_path / f"{name}.json").read_text())["clips"],
+        load_project(scene).cast,
+    )
+    assert [clip["text"] for clip in clips] == ["Maybe, Bob.", "My map!"]
+    sources = []
+    for clip in clips:
+        root = scene.objects[cast[clip["character"]].object]
+        rows = range(int(clip["start"] * 24), int(clip["end"] * 24), 3)
+        meshes = [one.data.name for one in objects_of(root) if one.data]
+        sources.append(
+            (rows, watch([clip["scene_frame"] + row for row in rows]), root.name, meshes)
+        )
+    reimport(tmp_path / name)
+    for clip, (rows, source, rig, meshes) in zip(clips, sources, strict=True):
+        play_clip(clip["animation"])
+        assert_alike(differences(source, watch(rows), rig, meshes))
+        ends = watch([0, clip["frames"] - 1])
+        for (owner, _), (first, last) in ends.turns.items():
+            assert (
+                owner != rig or degrees(rotations.multiply(first, rotations.inverse(last))) < 0.01
+            )
+        assert not any(values.any() for (mesh, _), values in ends.shapes.items() if mesh in meshes)
+        sound, rate = soundfile.read(tmp_path / clip["audio"])
+        assert len(sound) / rate == pytest.approx(clip["duration"], abs=0.001)
+        assert np.argmax(abs(sound) > 0.02) / rate == pytest.approx(clip["start"], abs=0.04)
+
+
+def test_face_only_files_at_film_rate(scene, tmp_path):
+    scene.render.fps_base = 1.001
+    byplay.export(
+        output=tmp_path / "f.glb", split=True, face_only=True, mesh_free=True, character="ann"
+    )
+    (clip,) = json.loads((tmp_path / "f.glb.json").read_text())["clips"]
+    document = gltf_of(tmp_path / clip["file"])
+    (animation,) = document["animations"]
+    targets = [channel["target"] for channel in animation["channels"]]
+    turned = {document["nodes"][one["node"]]["name"] for one in targets if one["path"] != "weights"}
+    assert turned == {"LeftEye", "RightEye"}
+    assert any(one["path"] == "weights" for one in targets)
+    last_s = document["accessors"][animation["samplers"][0]["input"]]["max"][0]
+    assert last_s == pytest.approx((clip["frames"] - 1) * 1001 / 24000, abs=1e-5)
+    assert len(document["accessors"]) < 400, "the exporter's own animation should be gone"
+
+
+def test_a_flat_action_plays_as_the_layers_did_and_gives_way_to_them(scene, tmp_path):
+    wanted = frames(scene)
+    source, before = watch(wanted), state(scene)
+    byplay.export(output=tmp_path / "flat.blend")
+    assert state(scene) == before
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "flat.blend"))
+    for root in (
+        bpy.data.objects[part.object] for part in load_project(bpy.context.scene).cast.values()
+    ):
+        assert all(track.mute for track in root.animation_data.nla_tracks)
+        assert all(one.mute for bone in root.pose.bones for one in bone.constraints)
+    assert len(bpy.data.actions["Byplay Flat ANN"].slots) > 1
+    assert_alike(differences(source, watch(wanted)))
+    with pytest.raises(byplay.InputError, match="is flattened"):
+        byplay.bake()
+    byplay.flatten(restore=True)
+    assert differences(source, watch(wanted)) == pytest.approx((0, 0, 0), abs=1e-4)
+
+
+def test_arkit_curves_from_shape_keys_and_from_bones(scene, tmp_path):
+    byplay.export(output=tmp_path / "faces.csv")
+    rows = list(csv.DictReader((tmp_path / "faces.csv").read_text().splitlines()))
+    assert len(rows[0]) == 4 + 52
+    for line in load_report(scene)["lines"]:
+        own = [row for row in rows if row["character"] == line["character"]]
+        time, jaw = (np.array([float(row[key]) for row in own]) for key in ("time", "jawOpen"))
+        speaking = (time > line["start"] - 0.2) & (time < line["end"] + 0.3)
+        assert jaw[speaking].max() > 0.25 > 2 * np.median(jaw[~speaking])
+        assert max(float(row[f"eyeLook{way}Left"]) for row in own for way in ("In", "Out")) > 0
+    blinks = watch(range(1, 40)).shapes["Wolf3D_Head", "eyeBlinkLeft"]
+    assert [float(row["eyeBlinkLeft"]) for row in rows[:39]] == pytest.approx(blinks, abs=0.01)
+
+
+def test_an_interrupted_export_leaves_nothing(scene, tmp_path):
+    def interrupt(task, share):
+        if task == "Exporting":
+            raise KeyboardInterrupt
+
+    before = state(scene)
+    with pytest.raises(KeyboardInterrupt):
+        byplay.export(output=tmp_path / "a.fbx", per_line=True, mesh_free=True, progress=interrupt)
+    assert state(scene) == before
+    assert not list(tmp_path.iterdir())
+
+
+def test_bad_input_is_refused(scene, tmp_path):
+    for name, options, cause in (
+        ("a.obj", {}, "no kind of file"),
+        ("a.blend", {"per_line": True}, "whole scene"),
+        ("a.glb", {"character": "Eve"}, "not in the cast"),
+    ):
+        with pytest.raises(byplay.InputError, match=cause):
+            byplay.export(output=tmp_path / name, **options)
+    byplay.remove()
+    with pytest.raises(byplay.InputError, match="Bake it first"):
+        byplay.export(output=tmp_path / "a.glb")
+    assert not list(tmp_path.iterdir())
