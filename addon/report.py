@@ -36,8 +36,16 @@ def as_json(report: Report) -> str:
 
 
 def _written(line: Line) -> Report:
-    stated = {"addressee": line.addressee, "mood": line.mood, "language": line.language}
-    stated["audio"] = line.sound_file and str(line.sound_file.absolute())
+    stated = {
+        "direction_words": [direction.word for direction in line.directions],
+        "emphasis": list(line.emphasis),
+        "addressee": line.addressee,
+        "mood": line.mood,
+        "language": line.language,
+        "scene": line.scene,
+        "with_previous": line.with_previous,
+        "audio": line.sound_file and str(line.sound_file.absolute()),
+    }
     return {
         "id": line.id,
         "speaker": line.speaker,
@@ -51,7 +59,7 @@ def _written(line: Line) -> Report:
             one | {"phone": one["phone"].replace("ˈ", "")} for one in _marks(line.phones, "phone")
         ],
         **({"chart": line.chart, "shapes": _marks(line.shapes, "shape")} if line.shapes else {}),
-        **{key: value for key, value in stated.items() if value is not None},
+        **{key: value for key, value in stated.items() if value},
     }
 
 

@@ -69,7 +69,7 @@ def find_header(rows: Sequence[Cells]) -> Header | None:
         for position, row in enumerate(rows[:_HEADER_WITHIN_ROWS])
     )
     worded = (header for header in headers if "text" in header.roles)
-    return max(worded, key=lambda header: len(header.roles), default=None)
+    return max(worded, key=lambda one: (len(one.roles), sum(map(bool, one.titles))), default=None)
 
 
 def language_code(given: str) -> str | None:

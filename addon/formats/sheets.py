@@ -63,6 +63,10 @@ def _read_rows(path: Path, label: str, table: Sequence[Cells]) -> Script:
     rows = [row for row in rows if row.cells != titles.cells]  # the header, again on each page
     check_count(len(rows), Place(label))
     columns, warnings = _chosen(header, rows, Place(label, titles.number))
+    width = sum(map(bool, titles.cells))
+    if full := [row for row in table[: header.position] if sum(map(bool, row.cells)) >= width]:
+        notice = f"this is above the header in row {titles.number}, so it is not spoken"
+        warnings.append(f"{Place(label, full[0].number)}: {notice}.")
     places = [Place(label, row.number) for row in rows]
     cells = {role: _column(rows, column) for role, column in columns.items()}
     for role, own in cells.items():

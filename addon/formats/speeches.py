@@ -66,9 +66,8 @@ def dialogue_of(source: Path, script: Script) -> Dialogue:
         if words.unclosed:
             warnings.append(f"{written.place}: a bracket is never closed, so its words are spoken.")
         directions = (*written.directions, *words.directions)
-        speeches.append(
-            replace(written, text=words.text, directions=directions, emphasis=words.emphasis)
-        )
+        emphasis = written.emphasis or words.emphasis
+        speeches.append(replace(written, text=words.text, directions=directions, emphasis=emphasis))
     if all(line.start is not None for line in speeches if _is_spoken(line)):
         speeches.sort(key=lambda line: line.start or 0.0)
     lines, skipped = _spoken_lines(speeches)
@@ -104,10 +103,11 @@ def _numbered(lines: Sequence[Line]) -> tuple[Line, ...]:
 
 
 def _one_spelling_each(speeches: Sequence[Line]) -> Iterable[Line]:
-    """The commonest spelling of each name, or else the first."""
+    """The commonest spelling of each name, or else the first with no stray sign."""
     spellings: dict[str, str] = {}
-    for name, _ in Counter(line.speaker for line in speeches).most_common():
-        spellings.setdefault(keyword(name or ""), name or "")
+    counts = Counter(line.speaker or "" for line in speeches)
+    for name in sorted(counts, key=lambda name: (-counts[name], keyword(name) != name.casefold())):
+        spellings.setdefault(keyword(name), name)
     for line in speeches:
         yield replace(line, speaker=line.speaker and spellings[keyword(line.speaker)])
 

@@ -1,6 +1,7 @@
 """Reads timed lines in JSON: Whisper's in its several dialects, and Byplay's own report."""
 
 from dataclasses import replace
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from ..model.dialogue import Direction, Line, Mark
 from ..model.errors import InputError, Place
 from .columns import language_code
 from .cues import unstyled
+from .limits import MAX_LINES
 from .marks import end_of, runs
 from .markup import escaped
 from .soundness import check_count
@@ -47,9 +49,18 @@ def read_report(file: TextFile, root: Record) -> Script:
         cause = f"is not a report of version {REPORT_VERSION}"
         raise InputError(file.place(), cause, "Update Byplay, or write the report again")
     rows = enumerate(records(root["lines"], "lines", file.place()), 1)
-    return Script(
-        tuple(_reported(row, file.path, Place(f"{file.path} (line {n})")) for n, row in rows)
-    )
+    lines = [_reported(row, file.path, Place(f"{file.path} (line {n})")) for n, row in rows]
+    warnings = []
+    for index, line in enumerate(lines):
+        timed = "".join(word.label for word in line.words)
+        if line.text and timed and line.phones and _letters(line.text) != _letters(timed):
+            warnings.append(f"{line.place}: its text and words differ, so its phones are not used.")
+            lines[index] = replace(line, phones=())
+    return Script(tuple(lines), tuple(warnings))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _segment(segment: Record, place: Place) -> Line:
@@ -89,6 +100,11 @@ def _reported(row: Record, path: Path, place: Place) -> Line:
     def text(key: str) -> str | None:
         return string(row.get(key), key, place).strip() or None
 
+    def indices(key: str, most: int | None = None) -> tuple[int, ...]:
+        value, most = row.get(key), most or len((text("text") or "").split())
+        numbers = value if isinstance(value, list) else [value]
+        return tuple(int(min(n, most)) for n in numbers if isinstance(n, float) and n >= 0)
+
     if "text" not in row:
         raise InputError(place, 'has no "text"', "Write the report again")
     start, end, origin = row.get("start"), row.get("end"), text("audiostart")
@@ -100,7 +116,13 @@ def _reported(row: Record, path: Path, place: Place) -> Line:
         speaker=text("speaker"),
         text=escaped(text("text") or ""),
         place=place,
-        directions=tuple(Direction(string(note, "directions", place), 0) for note in notes),
+        directions=tuple(
+            Direction(string(note, "directions", place), word)
+            for note, word in zip(notes, chain(indices("directionwords"), repeat(0)), strict=False)
+        ),
+        emphasis=indices("emphasis"),
+        scene=sum(indices("scene", MAX_LINES)),
+        with_previous=row.get("withprevious") is True,
         addressee=text("addressee"),
         mood=text("mood"),
         language=text("language"),

@@ -78,6 +78,10 @@ def test_an_unknown_column_of_names_is_pointed_out(read):
     assert '"Puppet"' in read("Puppet,Text\nAnn,Hi.", ".csv").warnings[0]
 
 
+def test_lines_above_a_row_that_only_looks_like_a_header_are_pointed_out(read):
+    assert "not spoken" in read("Ann,Hello\nBob,Words\nAnn,Go", ".csv").warnings[0]
+
+
 def test_quotes_in_tab_separated_text_are_text(said):
     content = 'Who\tText\nAnn\t"Go\nBob\tNo"\nAnn\tOh'
     assert said(content, ".tsv") == [("Ann", '"Go'), ("Bob", 'No"'), ("Ann", "Oh")]

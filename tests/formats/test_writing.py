@@ -9,7 +9,7 @@ import byplay
 from byplay.addon.formats.bml_writing import BML, NAMESPACE
 from byplay.addon.model.errors import InputError
 
-SCRIPT = 'id\twho\ttext\n1:a\tAnn\t(nods) Bring *me* a <big> map & pen.\n1_a\tB&b\tNo, my friend.'
+SCRIPT = "id\twho\ttext\n1:a\tAnn\t(nods) Bring *me* a <big> map & pen.\n1_a\tB&b\tNo, my friend."
 
 
 @pytest.fixture
@@ -84,3 +84,20 @@ def test_choices_that_cannot_be_met_write_nothing(script, name, options, message
     with pytest.raises(InputError, match=message):
         byplay.plan(script, output=script.with_name(name), **options)
     assert not script.with_name(name).exists()
+
+
+def test_a_report_reads_back_as_itself(read, tmp_path):
+    read("ANN\nNot *you* (nods) \\(sic\\).\n\nBOB ^\nMe?\n\nINT. B\n\nANN\nYes.", ".fountain")
+    first = byplay.read(tmp_path / "script.fountain")
+    (tmp_path / "report.json").write_text(json.dumps(first))
+    assert byplay.read(tmp_path / "report.json") == first
+    assert first["lines"][0]["direction_words"] == [2] and first["lines"][1]["with_previous"]
+
+
+def test_new_words_in_a_report_outdate_its_phones(script):
+    report = byplay.plan(script)
+    report["lines"][1]["text"] = "No, my boss."
+    script.with_name("new.json").write_text(json.dumps(report))
+    again = byplay.plan(script.with_name("new.json"))
+    assert again["lines"][1]["phones"][-1]["phone"] == "s"
+    assert "phones are not used" in again["warnings"][0]
