@@ -63,7 +63,7 @@ def align(
 
 
 def plan(
-    input: PathLike,
+    input: PathLike | None = None,
     *,
     cast: CastOption | None = None,
     scene: PathLike | None = None,
@@ -77,11 +77,12 @@ def plan(
 ) -> Report:
     """The report that `bake` would give, with nothing baked. It needs no cast.
 
-    `output` may be .bml, or anything but .rttm that `align` writes.
+    `output` may be .bml, a .png or .svg timeline, or anything but .rttm that `align` writes.
+    With no input, it plans the dialogue that the scene has.
     """
     target = None if output is None else Output(Path(output), format, speaker)
     _check_output(output, PLAN_SUFFIXES, [input, text, scene])
-    if cast or scene:
+    if cast or scene or input is None:
         job = _job(input, cast, scene, text, fps, progress, options, complete=not scene)
         from .jobs import plan_job
 

@@ -13,8 +13,8 @@ from .blender.session import Scene
 from .blender.sound_strips import lay_sound
 from .blender.storage import load_report, store_project
 from .blender.strengths import ensure_strengths
-from .blender.tracks import action_of
-from .blender.writing import GENERATED, write_character
+from .blender.tracks import GENERATED, action_of
+from .blender.writing import write_character
 from .fingerprints import spans_of
 from .model.clock import Clock
 from .model.controls import Layer

@@ -10,6 +10,7 @@ from .blender.markers import remove_markers
 from .blender.session import Scene
 from .blender.sound_strips import remove_sound
 from .blender.storage import load_project, load_report, store_project, store_report
+from .blender.strengths import remove_plain_strengths
 from .formats.text_files import check_file
 from .hearing import read_input
 from .jobs import Job, gather
@@ -77,6 +78,7 @@ def remove_animation(scene: Scene, character: str | None) -> None:
     if character is None and project.baked:
         remove_sound(scene)
         remove_markers(scene)
+        remove_plain_strengths(scene, project.cast)
         store_report(scene, None)
         store_project(scene, replace(project, baked=None))
     scene.frame_set(scene.frame_current)

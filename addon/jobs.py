@@ -48,9 +48,10 @@ class Job:
 
 def plan_job(job: Job) -> tuple[Performance, Fraction]:
     scene = session.open_file(job.scene) if job.scene else session.current_scene()
+    own_scene = job.scene is not None or job.dialogue is None
     with provisionally(scene, job, keep=False):
-        project = prepare(scene, job, load_project(scene) if job.scene else None)
-        performance = _direct(scene, project, job, own_scene=job.scene is not None)[1]
+        project = prepare(scene, job, load_project(scene) if own_scene else None)
+        performance = _direct(scene, project, job, own_scene)[1]
         return performance, clock_of(scene, project).rate
 
 

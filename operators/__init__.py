@@ -7,7 +7,7 @@ import bpy
 
 from ..addon import folders
 from ..addon.cli import main
-from . import baking, cast, dialogue, lines, lists, panels, properties, tools
+from . import authoring, baking, cast, dialogue, lines, lists, outputs, panels, properties, tools
 
 CLASSES = (
     *properties.CLASSES,
@@ -16,6 +16,8 @@ CLASSES = (
     *cast.CLASSES,
     *lines.CLASSES,
     *tools.CLASSES,
+    *outputs.CLASSES,
+    *authoring.CLASSES,
     *lists.CLASSES,
     *panels.CLASSES,
 )
@@ -31,7 +33,7 @@ def register() -> None:
         bpy.utils.register_class(one)
     properties.attach()
     bpy.types.TOPBAR_MT_file_import.append(dialogue.import_menu)
-    _commands.append(bpy.utils.register_cli_command("byplay", main))  # type: ignore[func-returns-value]
+    _commands.append(bpy.utils.register_cli_command("byplay", main))
     # As a Python module, Blender crashes or hangs at exit if these are still registered.
     atexit.register(unregister)
 

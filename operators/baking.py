@@ -149,7 +149,7 @@ class BYPLAY_OT_tweak(ByplayOperator):
     bl_label = "Tweak Layer"
     needs = (a_bake,)
 
-    layer: StringProperty(name="Layer", description="Such as gesture", default="polish")  # type: ignore[valid-type]
+    layer: StringProperty(name="Layer", description="Such as gesture", default="polish")
 
     def act(self, context: Context) -> str:
         edit(tweak=self.layer)
@@ -165,7 +165,7 @@ class BYPLAY_OT_remove(ByplayOperator):
 
     def invoke(self, context: Context | None, event: Event | None) -> Result:
         assert context is not None and context.window_manager is not None
-        return context.window_manager.invoke_confirm(self, event)  # type: ignore[return-value]
+        return context.window_manager.invoke_confirm(self, event)
 
     def act(self, context: Context) -> str:
         remove()

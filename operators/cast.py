@@ -110,7 +110,7 @@ class BYPLAY_OT_try_role(ByplayOperator):
     bl_options = {"INTERNAL"}  # noqa: RUF012
     needs = (a_character,)
 
-    role: StringProperty(name="Role", description="Such as head")  # type: ignore[valid-type]
+    role: StringProperty(name="Role", description="Such as head")
 
     def act(self, context: Context) -> None:
         end_trial()
@@ -141,9 +141,9 @@ class BYPLAY_OT_add_eyeline(ByplayOperator):
     bl_label = "Add Eyeline"
     needs = (a_part,)
 
-    first: IntProperty(name="From", description="The first frame")  # type: ignore[valid-type]
-    last: IntProperty(name="To", description="The last frame")  # type: ignore[valid-type]
-    target: StringProperty(  # type: ignore[valid-type]
+    first: IntProperty(name="From", description="The first frame")
+    last: IntProperty(name="To", description="The last frame")
+    target: StringProperty(
         name="Look At",
         description="A character or an object. Empty to leave the looks where they go",
         search=lambda operator, context, typed: [
@@ -151,8 +151,8 @@ class BYPLAY_OT_add_eyeline(ByplayOperator):
             *context.scene.objects.keys(),
         ],
     )
-    camera: BoolProperty(name="Look at the Camera", description="Straight into the lens")  # type: ignore[valid-type]
-    cheat: FloatProperty(  # type: ignore[valid-type]
+    camera: BoolProperty(name="Look at the Camera", description="Straight into the lens")
+    cheat: FloatProperty(
         name="Cheat",
         description="The share of the way toward the camera",
         min=0,
@@ -164,7 +164,7 @@ class BYPLAY_OT_add_eyeline(ByplayOperator):
         assert context is not None and context.scene is not None and context.window_manager
         self.first = context.scene.frame_current
         self.last = self.first + round(2 * clock().rate)
-        return context.window_manager.invoke_props_dialog(self)  # type: ignore[return-value]
+        return context.window_manager.invoke_props_dialog(self)
 
     def act(self, context: Context) -> None:
         name, target = active_part(context).name, "" if self.camera else self.target or None
@@ -179,7 +179,7 @@ class BYPLAY_OT_remove_eyeline(ByplayOperator):
     bl_label = "Remove Eyeline"
     needs = (a_part,)
 
-    index: IntProperty(name="Eyeline", description="Counted from 0")  # type: ignore[valid-type]
+    index: IntProperty(name="Eyeline", description="Counted from 0")
 
     def act(self, context: Context) -> None:
         name = active_part(context).name

@@ -62,7 +62,7 @@ class ByplayPart(PropertyGroup):
         "Gestures",
         "A library made from your own motion. Empty for the built-in one",
         *_gesture("library"),
-    )  # type: ignore[valid-type]
+    )
     energy: fields.linked(
         "FloatProperty",
         "Energy",
@@ -71,7 +71,7 @@ class ByplayPart(PropertyGroup):
         min=-1,
         max=1,
         subtype="FACTOR",
-    )  # type: ignore[valid-type]
+    )
     rate: fields.linked(
         "FloatProperty",
         "Per Minute",
@@ -81,32 +81,32 @@ class ByplayPart(PropertyGroup):
         soft_max=60,
         precision=0,
         step=100,
-    )  # type: ignore[valid-type]
-    busy_hand: _gesture_choice("busy_hand", "Busy Hand", "A hand that stays as you posed it")  # type: ignore[valid-type]
+    )
+    busy_hand: _gesture_choice("busy_hand", "Busy Hand", "A hand that stays as you posed it")
     baseline: _gesture_choice(
         "baseline", "Baseline", "For comparison: strokes that ignore the voice"
-    )  # type: ignore[valid-type]
-    rests: fields.text(  # type: ignore[valid-type]
+    )
+    rests: fields.text(
         "Hands Rest",
         "Where the hands wait, such as own (as posed) or clasped, with commas between choices",
         lambda row: ", ".join(stored().style(row.name).gesture.rests),
         lambda row, value: _gesture("rests")[1](row, list(names_in(value)) or ""),
     )
-    object: PointerProperty(  # type: ignore[valid-type]
+    object: PointerProperty(
         name="Character",
         description="The armature that plays this part or, for a face with none, its object",
         type=Object,
         poll=_can_act,
         update=_recast,
     )
-    preset: fields.choice(  # type: ignore[valid-type]
+    preset: fields.choice(
         "Style",
         "This character's manner. Empty for the scene's",
         lambda row: _part(row).preset,
         lambda row, value: {"character": row.name, "preset": value},
         lambda row: presets.names("styles"),
     )
-    voice: fields.choice(  # type: ignore[valid-type]
+    voice: fields.choice(
         "Voice",
         "For lines with no recording: female, male, an espeak-ng variant or a Piper voice",
         lambda row: stored().project.settings.speech.voices.get(row.name),
@@ -120,8 +120,8 @@ def _chosen() -> str:
 
 
 class ByplayNode(PropertyGroup):
-    about: StringProperty(name="About", description="What the node does")  # type: ignore[valid-type]
-    chance: fields.share(  # type: ignore[valid-type]
+    about: StringProperty(name="About", description="What the node does")
+    chance: fields.share(
         "Chance",
         "How likely this character is to do it, each time that the occasion comes",
         lambda row: stored().chances(_chosen())[row.name].chance,
@@ -151,8 +151,8 @@ def _candidates(row: Any) -> list[str]:
 
 
 class ByplayRole(PropertyGroup):
-    found: StringProperty(name="Found", description="What Byplay found")  # type: ignore[valid-type]
-    player: fields.choice(  # type: ignore[valid-type]
+    found: StringProperty(name="Found", description="What Byplay found")
+    player: fields.choice(
         "Control",
         "The bone or the shape keys that play this role. Empty for none",
         _player,

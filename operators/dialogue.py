@@ -24,20 +24,20 @@ class BYPLAY_OT_import_dialogue(FileOperator):
     bl_idname = "byplay.import_dialogue"
     bl_label = "Import Dialogue"
 
-    directory: StringProperty(  # type: ignore[valid-type]
+    directory: StringProperty(
         name="Folder",
         description="Where the files are",
         subtype="DIR_PATH",
         options={"SKIP_SAVE", "HIDDEN"},
     )
-    files: CollectionProperty(  # type: ignore[valid-type]
+    files: CollectionProperty(
         name="Files",
         description="A script, a recording, or both",
         type=OperatorFileListElement,
         options={"SKIP_SAVE", "HIDDEN"},
     )
 
-    filter_glob: StringProperty(  # type: ignore[valid-type]
+    filter_glob: StringProperty(
         name="Kinds",
         description="The files that are listed",
         default=";".join(f"*{one}" for one in SUFFIXES),
@@ -146,7 +146,7 @@ def _show_sidebar(context: Context) -> None:
         for area in (a for w in bpy.data.window_managers[0].windows for a in w.screen.areas):
             for region in area.regions if area.type == "VIEW_3D" else ():
                 if region.type == "UI" and not region.is_property_readonly("active_panel_category"):
-                    region.active_panel_category = "Byplay"
+                    region.active_panel_category = "Byplay"  # type: ignore[assignment]
                     region.tag_redraw()
 
     bpy.app.timers.register(choose_tab, first_interval=0.2)

@@ -10,6 +10,7 @@ import bpy
 from bpy.types import Context, Operator
 
 from ..addon.model.errors import InputError
+from ..addon.model.progress import Progress
 from .stored import stored
 
 if TYPE_CHECKING:
@@ -76,6 +77,11 @@ class ByplayOperator(Operator):
         """Do the work, and return what to tell the user."""
         raise NotImplementedError
 
+    def keywords(self) -> dict[str, Any]:
+        """Its own properties that have a value, which are named as the API's keywords are."""
+        values = {name: getattr(self.properties, name) for name in type(self).__annotations__}
+        return {name: value for name, value in values.items() if value}
+
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:
             self.report({"WARNING"}, warning)
@@ -84,7 +90,7 @@ class ByplayOperator(Operator):
 class FileOperator(ByplayOperator):
     """Asks for a file first, unless it was given one."""
 
-    filepath: bpy.props.StringProperty(  # type: ignore[valid-type]
+    filepath: bpy.props.StringProperty(
         name="File", description="The file", subtype="FILE_PATH", options={"SKIP_SAVE"}
     )
     suggestion = ""
@@ -115,6 +121,18 @@ def refusals_shown() -> Iterator[None]:
         yield
     except InputError as error:
         status.error = str(error)
+
+
+@contextmanager
+def cursor_progress(context: Context) -> Iterator[Progress]:
+    """For work that holds the interface: the share that is done shows at the pointer."""
+    manager = context.window_manager
+    assert manager is not None
+    manager.progress_begin(0, 1)
+    try:
+        yield lambda task, share: manager.progress_update(share)
+    finally:
+        manager.progress_end()
 
 
 def at_leisure(context: Context) -> str | None:

@@ -41,7 +41,7 @@ class BYPLAY_OT_move_line(ByplayOperator):
     bl_label = "Move Line"
     needs = (a_dialogue,)
 
-    places: IntProperty(name="Places", description="Negative for earlier", default=1)  # type: ignore[valid-type]
+    places: IntProperty(name="Places", description="Negative for earlier", default=1)
 
     def act(self, context: Context) -> None:
         sync(context.scene)

@@ -16,9 +16,9 @@ KIND_ICONS = {
 
 
 class _Rows(UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]
         self, context: Any, layout: Any, data: Any, item: Any, icon: Any, owner: Any, name: Any
-    ) -> None:  # type: ignore[override]
+    ) -> None:
         try:
             self.draw_row(layout, item)
         except LookupError:

@@ -1,7 +1,5 @@
-"""The buttons of the Tools panel, each of which calls one public function."""
+"""The check, the optional models and the demo."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -9,24 +7,10 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
 from ..addon.model.errors import InputError, Place
-from ..addon.model.progress import Progress
 from ..addon.tools.check import check
 from ..addon.tools.demo import demo
 from ..addon.tools.models import models
-from ..addon.tools.render import render
-from .feedback import ByplayOperator, FileOperator, Result, a_bake, status
-
-
-@contextmanager
-def cursor_progress(context: Context) -> Iterator[Progress]:
-    """For work that holds the interface: the share that is done shows at the pointer."""
-    manager = context.window_manager
-    assert manager is not None
-    manager.progress_begin(0, 1)
-    try:
-        yield lambda task, share: manager.progress_update(share)
-    finally:
-        manager.progress_end()
+from .feedback import ByplayOperator, FileOperator, Result, a_bake, cursor_progress, status
 
 
 class BYPLAY_OT_check(ByplayOperator):
@@ -46,23 +30,6 @@ class BYPLAY_OT_check(ByplayOperator):
         return verdict
 
 
-class BYPLAY_OT_render(FileOperator):
-    """Render a quick preview with sound (.mp4), or a contact sheet (.png)"""
-
-    bl_idname = "byplay.render"
-    bl_label = "Render Preview"
-    bl_options = {"REGISTER"}  # noqa: RUF012
-    suggestion = "//preview.mp4"
-    needs = (a_bake,)
-
-    size: StringProperty(name="Size", description="In pixels", default="640x360")  # type: ignore[valid-type]
-
-    def act(self, context: Context) -> str:
-        with cursor_progress(context) as progress:
-            render(output=self.path, size=self.size, progress=progress)
-        return f"Wrote {self.path}"
-
-
 class BYPLAY_OT_install_model(FileOperator):
     """Download this model, or copy it from a folder, and verify it"""
 
@@ -70,8 +37,8 @@ class BYPLAY_OT_install_model(FileOperator):
     bl_label = "Install Model"
     bl_options = {"REGISTER"}  # noqa: RUF012
 
-    model: StringProperty(name="Model", description="Its name", options={"HIDDEN"})  # type: ignore[valid-type]
-    download: BoolProperty(name="Download", description="Fetch it", options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
+    model: StringProperty(name="Model", description="Its name", options={"HIDDEN"})
+    download: BoolProperty(name="Download", description="Fetch it", options={"HIDDEN", "SKIP_SAVE"})
 
     def invoke(self, context: Context | None, event: Any) -> Result:
         assert context is not None and context.window_manager is not None
@@ -79,7 +46,7 @@ class BYPLAY_OT_install_model(FileOperator):
             return super().invoke(context, event)
         one = next(one for one in models() if one["name"] == self.model)
         question = f"Download {one['megabytes']} MB ({one['licence']}) from {one['source']}?"
-        return context.window_manager.invoke_confirm(self, event, message=question)  # type: ignore[return-value]
+        return context.window_manager.invoke_confirm(self, event, message=question)
 
     def act(self, context: Context) -> str:
         if self.download and not bpy.app.online_access:
@@ -99,7 +66,7 @@ class BYPLAY_OT_remove_model(ByplayOperator):
     bl_label = "Remove Model"
     bl_options = {"REGISTER"}  # noqa: RUF012
 
-    model: StringProperty(name="Model", description="Its name")  # type: ignore[valid-type]
+    model: StringProperty(name="Model", description="Its name")
 
     def act(self, context: Context) -> str:
         models(remove=self.model)
@@ -118,7 +85,6 @@ class BYPLAY_OT_demo(ByplayOperator):
 
 CLASSES = (
     BYPLAY_OT_check,
-    BYPLAY_OT_render,
     BYPLAY_OT_install_model,
     BYPLAY_OT_remove_model,
     BYPLAY_OT_demo,

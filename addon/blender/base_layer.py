@@ -9,13 +9,13 @@ from ..model.arrays import Floats
 from ..model.controls import Control, Layer, Owner, bone_control, shape_control
 from ..model.keys import Channel, Keys
 from .actions import current_values, curves_in, datablock, write_keys
-from .holders import default_value, resolves, set_value, user_curves
+from .holders import OBJECT_TRANSFORM, default_value, resolves, set_value, user_curves
 from .tracks import action_of, ensure_layer
 
 ORIGINALS = "byplay_originals"
 """On the Base action, as JSON: each channel's value before Byplay first keyed it."""
 BEFORE = "byplay_before"
-"""Likewise: the active action, its blend mode, and whether there was any animation at all."""
+"""Likewise: its transform, its active action and blend mode, and whether it had animation."""
 
 
 def write_base(
@@ -44,6 +44,9 @@ def write_base(
                 originals += [[control.path, index, value]] if new else []
     animation = holder.animation_data
     before = {
+        "transform": {
+            path: [*getattr(holder, path)] for path in OBJECT_TRANSFORM if owner.part == "object"
+        },
         "had_animation": bool(animation),
         "blend": animation.action_blend_type if animation else "REPLACE",
     }

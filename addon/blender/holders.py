@@ -1,15 +1,23 @@
 """The datablocks of a character that can hold animation, and their channels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
 from bpy.types import FCurve, Object
 
-from ..model.controls import Owner
+from ..model.controls import Layer, Owner
 from .actions import curves_in, datablock
 from .eye_rig import target_of
-from .tracks import is_ours
+from .tracks import action_of, is_ours
+
+OBJECT_TRANSFORM = (
+    "location",
+    "rotation_euler",
+    "rotation_quaternion",
+    "rotation_axis_angle",
+    "scale",
+)
 
 
 def objects_of(root: Object) -> list[Object]:
@@ -43,10 +51,17 @@ def user_curves(holder: Any) -> Iterator[FCurve]:
         return
     active = animation.action_tweak_storage if animation.use_tweak_mode else animation.action
     yield from curves_in(active, None if animation.use_tweak_mode else animation.action_slot)
+    yield from blocking_curves(holder)
     for track in animation.nla_tracks:
         if not is_ours(track) and not track.mute:
             for strip in track.strips:
                 yield from curves_in(None if strip.mute else strip.action, strip.action_slot)
+
+
+def blocking_curves(holder: Any) -> list[FCurve]:
+    """Keys on Polish that carry a whole armature about. Its partners must see where it goes."""
+    polish = action_of(holder, Layer.POLISH) if getattr(holder, "pose", None) else None
+    return [curve for curve in curves_in(polish) if curve.data_path in OBJECT_TRANSFORM]
 
 
 def default_value(holder: Any, path: str, index: int) -> float:
@@ -69,6 +84,14 @@ def set_value(holder: Any, path: str, index: int, value: float) -> None:
         struct[key] = type(current)(value)
     else:
         setattr(*_locate(holder, path), type(current)(value))
+
+
+def reset_channels(holder: Any, curves: Iterable[FCurve]) -> None:
+    """A channel that nothing else keys would keep its last value when its curve stops playing."""
+    for curve in curves:
+        path, index = curve.data_path, curve.array_index
+        if resolves(holder, path):
+            set_value(holder, path, index, default_value(holder, path, index))
 
 
 def resolves(holder: Any, path: str) -> bool:

@@ -9,11 +9,10 @@ from bpy.types import Object
 
 from ..model.controls import Layer
 from . import tracks
-from .actions import datablock
+from .actions import curves_in, datablock
 from .base_layer import BEFORE, restore_originals
 from .eye_rig import remove_eye_rig
-from .holders import is_baked, owners_of
-from .sampling import clear_polish
+from .holders import is_baked, owners_of, reset_channels
 
 
 def baked_holders(roots: Iterable[Object]) -> list[Any]:
@@ -48,7 +47,10 @@ def remove_animation(root: Object) -> None:
         animation.use_tweak_mode = False
         base = tracks.action_of(holder, Layer.BASE)
         before = json.loads(base.get(BEFORE, "{}")) if base else {}
-        clear_polish(holder)
+        polished = list(curves_in(tracks.action_of(holder, Layer.POLISH)))
+        reset_channels(holder, polished)
+        for path in {curve.data_path for curve in polished} & before.get("transform", {}).keys():
+            setattr(holder, path, before["transform"][path])
         restore_originals(holder)
         for track in [track for track in animation.nla_tracks if tracks.is_ours(track)]:
             tracks.remove_track(holder, track)

@@ -28,7 +28,7 @@ def visible_state(root: Object, holders: Sequence[Any], layer: Layer) -> Floats:
             values.append((flat.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3]).ravel())
     if not values:
         bones = root.evaluated_get(graph).pose.bones if root.pose else ()  # type: ignore[union-attr]
-        values = [np.ravel(root.matrix_world), *(np.ravel(bone.matrix) for bone in bones)]  # type: ignore[arg-type]
+        values = [np.array(m).ravel() for m in (root.matrix_world, *(b.matrix for b in bones))]
     for holder in holders:
         for curve in curves_in(tracks.action_of(holder, layer)):
             path = curve.data_path
@@ -61,7 +61,7 @@ def masks(root: Object, holder: Any, layer: Layer) -> Iterator[str]:
     covering += [
         s.action for t in above if not t.mute for s in t.strips if s.blend_type == "REPLACE"
     ]
-    for action in covering:
+    for action in filter(None, covering):
         if paths & {curve.data_path for curve in curves_in(action)}:
             yield f"the action {action.name} replaces it. Bake again, which puts that beneath"
     if driven := paths & {driver.data_path for driver in animation.drivers if not driver.mute}:

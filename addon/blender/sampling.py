@@ -31,12 +31,12 @@ from .bone_maps import map_bones, with_saved_mapping
 from .bone_trees import own_constraints, pose_bones
 from .eye_rig import plan_eye_rig
 from .faces import find_face
-from .holders import default_value, is_baked, owners_of, resolves, set_value, user_curves
+from .holders import blocking_curves, is_baked, owners_of, reset_channels, user_curves
 from .overrides import check_editable
 from .skeletons import pose_of, snapshot
 from .stance import keyed_roles, take_stance
 from .strengths import strengths_change, strengths_now
-from .tracks import OUR_NAMES, action_of
+from .tracks import GENERATED, action_of, track_of
 
 Reader = tuple[Callable[[], Floats], bool]
 """What reads something in the current frame, and whether that can ever change."""
@@ -134,11 +134,13 @@ def beneath_byplay(scene: Scene, roots: Sequence[Object]) -> Iterator[None]:
             animation = holder.animation_data
             undo.callback(setattr, animation, "use_tweak_mode", animation.use_tweak_mode)
             animation.use_tweak_mode = False
-            for track in animation.nla_tracks:
-                if track.name in OUR_NAMES and track.name != Layer.BASE.value:
-                    undo.callback(setattr, track, "mute", track.mute)
-                    track.mute = True
-            clear_polish(holder)
+            blocking = blocking_curves(holder)
+            polish = [c for c in curves_in(action_of(holder, Layer.POLISH)) if c not in blocking]
+            playing: list[Any] = [*polish, *(track_of(holder, layer) for layer in GENERATED)]
+            for silenced in filter(None, playing):
+                undo.callback(setattr, silenced, "mute", silenced.mute)
+                silenced.mute = True
+            reset_channels(holder, polish)
         yield
 
 
@@ -151,14 +153,6 @@ def meshes_hidden(scene: Scene, needed: Collection[Object] = ()) -> Iterator[Non
                 undo.callback(setattr, one, "hide_viewport", one.hide_viewport)
                 one.hide_viewport = True
         yield
-
-
-def clear_polish(holder: Any) -> None:
-    """A channel that only Polish keys would keep its last value when Polish stops playing."""
-    for curve in curves_in(action_of(holder, Layer.POLISH)):
-        path, index = curve.data_path, curve.array_index
-        if resolves(holder, path):
-            set_value(holder, path, index, default_value(holder, path, index))
 
 
 def _reader(one: Object, skeleton: Skeleton | None) -> Reader:

@@ -203,7 +203,7 @@ def _release(scene: Scene, strip: SoundStrip, tag: Tag) -> None:
         del strip[TAG]
         return
     sound = strip.sound
-    holder = strip.parent_meta() or _editor(scene)
+    holder: Any = strip.parent_meta() or _editor(scene)
     holder.strips.remove(strip)
     if sound is not None and not sound.users:
         bpy.data.sounds.remove(sound)
@@ -271,7 +271,7 @@ def _file(strip: SoundStrip) -> Path:
     path = Path(bpy.path.abspath(strip.sound.filepath, library=strip.sound.library)).resolve()
     if strip.sound.packed_file is None:
         return path
-    data = bytes(strip.sound.packed_file.data)  # type: ignore[arg-type]
+    data = bytes(strip.sound.packed_file.data)
     unpacked = folders.cache("packed") / f"{hashlib.blake2b(data).hexdigest()[:16]}{path.suffix}"
     if not unpacked.is_file():
         with whole_file(unpacked) as draft:

@@ -1,5 +1,6 @@
 """Each body region's strength: keyable properties of the scene, which need no add-on."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,13 @@ def ensure_strengths(scene: Scene, character: str) -> dict[str, str]:
                 min=0.0, max=1.0, default=1.0, subtype="FACTOR", description=about
             )
     return keys
+
+
+def remove_plain_strengths(scene: Scene, characters: Iterable[str]) -> None:
+    """Those that the user has set or keyed stay, for the next bake."""
+    for name in (name for name in characters if not strengths_change(scene, name)):
+        for key in (key for key in strength_keys(name).values() if scene.get(key) == 1.0):
+            del scene[key]
 
 
 def strengths_now(scene: Scene, character: str) -> Floats:

@@ -12,6 +12,7 @@ from ..model.keys import Channel, Keys
 from .actions import new_action, write_keys
 
 BLENDS = {Layer.BASE: "REPLACE", Layer.BODY: "REPLACE", Layer.SEAL: "MULTIPLY"}
+GENERATED: tuple[Layer, ...] = tuple(one for one in Layer if one not in (Layer.BASE, Layer.POLISH))
 RETIRED = "Byplay Old "
 """Starts the name of a muted track that holds edited keys whose words are gone."""
 OUR_NAMES = frozenset(layer.value for layer in Layer)
@@ -74,7 +75,7 @@ def retire(holder: Any, name: str, layer: Layer, line: str, keys: Mapping[Channe
     write_keys(action, keys)
     strip = track.strips.new(track.name, round(action.frame_range[0]), action)
     strip.action_slot, strip.extrapolation = action.slots[0], "NOTHING"
-    strip.blend_type = BLENDS.get(layer, "COMBINE")  # type: ignore[assignment]
+    strip.blend_type = BLENDS.get(layer, "COMBINE")
     return str(track.name)
 
 

@@ -16,6 +16,7 @@ from .actions import datablock, read_keys, write_keys
 from .base_layer import BEFORE, write_base
 from .holders import is_baked, owners_of, resolves
 from .tracks import (
+    GENERATED,
     action_of,
     ensure_layer,
     push_down,
@@ -26,7 +27,6 @@ from .tracks import (
     tweak,
 )
 
-GENERATED = tuple(layer for layer in Layer if layer not in (Layer.BASE, Layer.POLISH))
 IMPRINT = "byplay_imprint"
 
 

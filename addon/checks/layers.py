@@ -32,7 +32,8 @@ def measure_layers(scene: Scene, cast: Mapping[str, Part], speakers: Sequence[st
             if not keyed:
                 if layer is Layer.LIPS and name in speakers:
                     faults.append(
-                        f"{name} speaks, but {root.name} has no keys on its mouth. Map its mouth shapes, and bake again"
+                        f"{name} speaks, but {root.name} has no keys on its mouth. "
+                        "Map its mouth shapes, and bake again"
                     )
                 continue
             moves[layer.name.lower()] = moved = any(

@@ -1,6 +1,7 @@
 """What a command prints: results on stdout, and progress and warnings on stderr."""
 
 import ctypes
+import io
 import os
 import sys
 import time
@@ -19,13 +20,15 @@ class Console:
 
     def __enter__(self) -> "Console":
         _flush()
-        self._stdout = os.dup(1)
+        self._stdout, self._stream = os.dup(1), sys.stdout
+        sys.stdout = io.StringIO()
         with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), 1)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._end_progress()
+        sys.stdout = self._stream
         _flush()
         os.dup2(self._stdout, 1)
         os.close(self._stdout)

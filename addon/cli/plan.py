@@ -9,7 +9,7 @@ from .console import Console
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("input", metavar="INPUT")
+    parser.add_argument("input", metavar="INPUT", nargs="?", help="by default, that of --scene")
     add_output(parser, PLAN_SUFFIXES)
     add_performance(parser)
 

@@ -43,11 +43,12 @@ def carry(
             result.edits[control.path] = _follow(edited, kept)
             for fate in lost:
                 _retire(result, fate, {(control, n): old.get((control, n)) for n in components})
+        spliced, moves = {}, False
         for channel in ((control, index) for index in components):
             nothing = constant(neutral_value(layer, channel), revision.frames[0])
             keys = _splice(old.get(channel, nothing), fresh.get(channel, nothing), kept, revision)
-            if np.abs(keys.values - nothing.values[0]).max() > 0 or len(components) > 1:
-                result.channels[channel] = keys
+            spliced[channel], moves = keys, moves or (keys.values != nothing.values[0]).any()
+        result.channels.update(spliced if moves else {})
     return result
 
 

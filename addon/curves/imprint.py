@@ -52,7 +52,8 @@ def edited_frames(left: Imprint, channels: Mapping[Channel, Keys]) -> dict[str, 
         shared, old, new = np.intersect1d(before[:, 0], now[:, 0], return_indices=True)
         tolerance = np.array([VALUE_TOLERANCE, SHAPE_TOLERANCE])
         changed = ~np.isclose(before[old, 1:], now[new, 1:], rtol=1e-6, atol=tolerance).all(axis=1)
-        parts = [shared[changed], np.setxor1d(before[:, 0], now[:, 0]), left.edits.get(path, [])]
+        earlier = left.edits.get(path, np.empty(0))
+        parts = [shared[changed], np.setxor1d(before[:, 0], now[:, 0]), earlier]
         if (frames := np.unique(np.concatenate(parts))).size:
             edits[path] = frames
     return edits

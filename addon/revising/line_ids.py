@@ -73,5 +73,6 @@ def _pairs(old: Sequence[Line], new: Sequence[Line]) -> dict[int, int]:
 
 def _likeness(old: Line, new: Line) -> float:
     """The share of words in common, and half as much again for the same speaker."""
-    words = [re.findall(r"\w+", line.text.casefold()) for line in (old, new)]
-    return SequenceMatcher(None, *words).ratio() + LEAST_LIKENESS * (old.speaker == new.speaker)
+    before, after = (re.findall(r"\w+", line.text.casefold()) for line in (old, new))
+    alike = SequenceMatcher(None, before, after).ratio()
+    return alike + LEAST_LIKENESS * (old.speaker == new.speaker)

@@ -112,12 +112,16 @@ def _fate(old: Span, new: Span, was: Clock, clock: Clock) -> Fate:
 
     def anchors(first_old: int, first_new: int, count: int) -> list[tuple[float, float]]:
         pairs = zip(old.words[first_old : first_old + count], new.words[first_new:], strict=False)
-        return [(was.frame(a[end]), clock.frame(b[end])) for a, b in pairs for end in (1, 2)]
+        return [
+            (was.frame(then), clock.frame(now))
+            for (_, *before), (_, *after) in pairs
+            for then, now in zip(before, after, strict=True)
+        ]
 
     whole = _stretch(edges[0], [pair for run in runs for pair in anchors(*run)], edges[1])
     if before == after and old.speaker == new.speaker:
         return Fate(old.line, _frames(old, was), whole, (whole,), False)
-    unchanged = []
+    unchanged: list[Stretch] = []
     for first_old, first_new, count in runs:
         inner = anchors(first_old, first_new, count)
         opens = first_old == first_new == 0

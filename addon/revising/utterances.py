@@ -164,7 +164,8 @@ def _cut(utterance: Utterance, cuts: Sequence[Cut]) -> Utterance:
         for sound in u.vocalisations
         if (span := heard(sound.start, sound.end))
     ]
-    edges = [time for one in (*phones, *sounds) for time in (one.start, one.end)]
+    edges = [time for one in phones for time in (one.start, one.end)]
+    edges += [time for one in sounds for time in (one.start, one.end)]
     edges = edges or [cuts[0].start, cuts[0].start + SHORTEST_WORD_S]
     gaps = (Pause(a.end, b.start) for a, b in zip(words, words[1:], strict=False))
     return replace(

@@ -83,5 +83,13 @@ class BYPLAY_PT_tools(Sidebar):
         layout.operator("byplay.check", icon="CHECKMARK")
         for finding in status.findings:
             paragraph(layout, context, finding, "DOT")
-        layout.operator("byplay.render", icon="RENDER_ANIMATION")
+        column = layout.column(align=True)
+        for name in ("render", "export", "write_plan", "batch"):
+            column.operator(f"byplay.{name}")
+        row = column.row(align=True)
+        row.operator("byplay.flatten").restore = False
+        row.operator("byplay.flatten", text="Back to Layers").restore = True
+        column = layout.column(align=True)
+        for name in ("make_library", "fit_gaze", "study"):
+            column.operator(f"byplay.{name}")
         layout.operator("byplay.remove", icon="TRASH")

@@ -1,0 +1,141 @@
+"""How fast a bake is, as ratios of CPU time within one run.
+
+    python benchmarks/bake.py SCRIPT NAME=FILE NAME=FILE [--hour]
+
+The script is repeated to each length. Speech is heard once beforehand, and not timed.
+"""
+
+import argparse
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import bpy
+
+import byplay
+from byplay.addon import baking, jobs
+from byplay.addon.blender import session
+from byplay.addon.blender.actions import curves_in
+from byplay.addon.blender.layers import baked_holders
+from byplay.addon.blender.storage import load_project
+from byplay.addon.blender.tracks import GENERATED, action_of
+from byplay.addon.checks.run import check_briefly
+from byplay.addon.hearing import hear, read_input
+from byplay.addon.model.progress import quiet
+from byplay.addon.pipeline import direct
+
+INSERTED_FRAMES = 240
+"""`keyframe_insert` only slows as curves grow, so scaling these up to the scene flatters it."""
+
+
+@contextmanager
+def timed(seconds, name):
+    start = time.process_time()
+    yield
+    seconds[name] = time.process_time() - start
+
+
+def repeated(script, times, folder, changed=False):
+    lines = [f"{one['speaker']}: {one['text']}" for one in byplay.read(script)["lines"]] * times
+    if changed:
+        lines[len(lines) // 2] += " And that is that."
+    path = folder / f"{times}{'b' if changed else ''}.txt"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+def bake_by_parts(script, cast):
+    seconds, scene = {}, session.start_empty()
+    job = jobs.Job(read_input(script, None), cast)
+    with timed(seconds, "import"):
+        project = jobs.prepare(scene, job, None)
+    transcript, clock = hear(project, quiet), baking.clock_of(scene, project)
+    with timed(seconds, "plan"):
+        performance = direct(project, transcript, clock)
+    with timed(seconds, "calibration and sampling"):
+        bake = baking.measure(scene, project, performance, 0.0, job.extent)
+    with timed(seconds, "motion and keys"):
+        curves = baking.compute(bake, quiet)
+    with timed(seconds, "writing"):
+        report = baking.commit(scene, bake, curves, None)
+    with timed(seconds, "check"):
+        check_briefly(scene, project, report)
+    to_keys = seconds["plan"] + seconds["motion and keys"] + seconds["writing"]
+    parts = ", ".join(f"{name} {value:.2f}" for name, value in seconds.items())
+    print(f"{performance.duration:.0f} s of scene, {performance.duration / to_keys:.0f}x: {parts}")
+    return to_keys, performance.duration
+
+
+def insert_every_frame(scene):
+    roots = [scene.objects[part.object] for part in load_project(scene).cast.values()]
+    paths = [
+        (holder, {curve.data_path for curve in curves_in(action_of(holder, layer))})
+        for holder in baked_holders(roots)
+        for layer in GENERATED
+    ]
+    for holder, _ in paths:
+        holder.animation_data_clear()
+    start = time.process_time()
+    for holder, own in paths:
+        for frame in range(INSERTED_FRAMES):
+            for path in own:
+                holder.keyframe_insert(path, frame=frame)
+        holder.animation_data_clear()
+    return (time.process_time() - start) * scene.frame_end / INSERTED_FRAMES
+
+
+def command(*words):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(
+        [sys.executable, "-m", "byplay", "bake", *words], check=True, capture_output=True
+    )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return sum(after[:2]) - sum(before[:2]), after.ru_maxrss / 1e6
+
+
+def bake_again(script, cast, times, folder):
+    whole, changed = repeated(script, times, folder), repeated(script, times, folder, True)
+    flags, seconds = [f"--cast={name}={who}" for name, who in cast.items()], {}
+    full, _ = command(whole, *flags, "-o", folder / "a.blend")
+    again, _ = command(changed, "--scene", folder / "a.blend", "-o", folder / "b.blend")
+    print(
+        f"one changed line, from the command line: {again:.1f} of {full:.1f} s, {again / full:.0%}"
+    )
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "a.blend"))
+    byplay.remove()
+    with timed(seconds, "full"):
+        byplay.bake(whole)
+    with timed(seconds, "again"):
+        byplay.bake(changed)
+    again, full = seconds["again"], seconds["full"]
+    print(f"one changed line, in Blender: {again:.1f} of {full:.1f} s, {again / full:.0%}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("script", type=Path)
+    parser.add_argument("cast", nargs="+")
+    parser.add_argument("--hour", action="store_true", help="also measure an hour's memory")
+    arguments = parser.parse_args()
+    script, cast = arguments.script, dict(one.split("=", 1) for one in arguments.cast)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        bake_by_parts(repeated(script, 1, folder), cast)  # loads the libraries and presets
+        once, duration = bake_by_parts(repeated(script, 1, folder), cast)
+        print(f"{insert_every_frame(bpy.context.scene) / once:.1f}x faster than keyframe_insert")
+        tenfold, _ = bake_by_parts(repeated(script, 10, folder), cast)
+        print(f"ten times the dialogue costs {tenfold / once:.1f}x")
+        bake_again(script, cast, round(20 * 60 / duration), folder)
+        if arguments.hour:
+            hour = repeated(script, round(3600 / duration), folder)
+            flags = [f"--cast={name}={who}" for name, who in cast.items()]
+            seconds, gigabytes = command(hour, *flags, "-o", folder / "hour.blend")
+            print(f"an hour: {seconds:.0f} s, {gigabytes:.2f} GB")
+
+
+if __name__ == "__main__":
+    main()
