@@ -19,7 +19,7 @@ class BYPLAY_OT_make_library(FileOperator):
 
     takes: StringProperty(
         name="Takes",
-        description="A BVH, FBX or glTF file, or a folder of them. Empty for the one that the library goes in",
+        description="A BVH, FBX or glTF file, or a folder. Empty for the library's own folder",
     )
     action: StringProperty(
         name="Action",

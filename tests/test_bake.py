@@ -115,11 +115,10 @@ def test_the_same_input_gives_the_same_keys_here_and_in_another_process(real, sh
         f"--cast=ANN={shared}/rigs/valid_woman.glb",
         f"--cast=BOB={shared}/rigs/rpm_brunette.glb",
     ]
-    start = f"import sys; sys.path.insert(0, {SOURCE!r}); from byplay.addon.cli import main; sys.exit(main())"
     command = [
         sys.executable,
-        "-c",
-        start,
+        "-m",
+        "byplay",
         "bake",
         "scene.txt",
         *cast,
@@ -129,6 +128,7 @@ def test_the_same_input_gives_the_same_keys_here_and_in_another_process(real, sh
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BYPLAY_HOME", str(tmp_path / "cold cache"))
+        patch.setenv("PYTHONPATH", SOURCE)
         patch.setenv("PYTHONHASHSEED", "7")
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "apart.blend"))

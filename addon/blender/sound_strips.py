@@ -239,7 +239,7 @@ def _name(strip: SoundStrip, name: str) -> str:
 
 
 def _get(strip: SoundStrip, name: str) -> int:
-    return int(round(getattr(strip, _name(strip, name))))
+    return round(float(getattr(strip, _name(strip, name))))
 
 
 def _layout(strip: SoundStrip) -> tuple[int, int, int]:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -167,7 +168,7 @@ def _cut(utterance: Utterance, cuts: Sequence[Cut]) -> Utterance:
     edges = [time for one in phones for time in (one.start, one.end)]
     edges += [time for one in sounds for time in (one.start, one.end)]
     edges = edges or [cuts[0].start, cuts[0].start + SHORTEST_WORD_S]
-    gaps = (Pause(a.end, b.start) for a, b in zip(words, words[1:], strict=False))
+    gaps = (Pause(a.end, b.start) for a, b in pairwise(words))
     return replace(
         u,
         start=min(edges),

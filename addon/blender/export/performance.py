@@ -13,8 +13,7 @@ from ...model.controls import Control, Layer, Owner, quoted
 from ...model.progress import Progress, quiet
 from ...model.project import Part
 from ..actions import curves_in, datablock
-from ..holders import owners_of, resolves, set_value
-from ..sampling import clear_polish
+from ..holders import owners_of, reset_channels, resolves, set_value
 from ..skeletons import map_bones
 from ..tracks import OUR_NAMES, action_of
 from ..undoing import set_for_now
@@ -120,5 +119,5 @@ def _neutral(stage: Scene, channels: Channels, origin: int) -> Take:
             for path, values in layers_of(holder).values.items() if playing is not None else ():
                 for index, value in enumerate(values):
                     set_value(holder, path, index, value)
-            clear_polish(holder)
+            reset_channels(holder, curves_in(action_of(holder, Layer.POLISH)))
         return record(stage, channels, [origin], quiet)
