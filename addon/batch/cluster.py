@@ -107,7 +107,11 @@ def open_cluster(scheduler: str | None, jobs: int | None, patience_s: float) -> 
     """The cluster at that address, or one of `jobs` workers that only this machine can reach."""
     place = Place(f"scheduler {scheduler or 'on this machine'}")
     with ExitStack() as stack:
+        # Dask logs tracebacks for the very losses that are reported here in words.
+        stack.enter_context(dask.utils.silence_logging_cmgr(logging.CRITICAL))
         try:
+            if scheduler:  # a client that fails on a malformed one takes half a minute to go
+                dask.comm.get_address_host_port(scheduler)
             local = None if scheduler else stack.enter_context(_local_cluster(jobs or 1))
             client = dask.Client(scheduler or local, timeout=CONNECT_S, set_as_default=False)
         except (OSError, ValueError) as error:

@@ -152,3 +152,14 @@ def test_rows_that_cannot_run_say_why(tmp_path):
     (tmp_path / "jobs.csv").write_text("script,file\na,b")
     with pytest.raises(byplay.InputError, match="no columns named input and output"):
         byplay.batch(tmp_path / "jobs.csv")
+
+
+def test_a_malformed_address_is_refused(sheet):
+    with pytest.raises(byplay.InputError, match="cannot be reached"):
+        byplay.batch(sheet("0.glb"), scheduler="127.0.0.1:port")
+
+
+def test_without_dask_it_says_where_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(byplay.InputError, match="pip package"):
+        byplay.batch(tmp_path / "jobs.csv")

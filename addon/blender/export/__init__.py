@@ -121,7 +121,7 @@ def _write_model(
             clip.count,
             _first_number(clip, options),
             _top_names(roots[clip.characters[0]]) if clip.line else None,
-        ): roots[clip.characters[0]]
+        ): roots[clip.characters[0]].name
         for clip, start in zip(clips, starts, strict=False)
     }
     objects = exported_objects(scene, list(roots.values()), options.whole_scene)
@@ -143,7 +143,7 @@ def _write_model(
             undo,
         )
         if path.suffix.lower() == ".fbx":
-            write_fbx(cuts if len(clips) > 1 else {}, path)
+            write_fbx(stage, cuts if len(clips) > 1 else {}, path)
         else:
             write_gltf(stage, list(cuts), clock.rate, path, options.face_only)
 

@@ -11,6 +11,7 @@ from bpy.types import Object, Scene
 
 from ...formats.glb_clips import Cut, as_gltf, cut_glb
 from ...model.errors import InputError, Place
+from ..actions import new_action
 from ..hush import hushed
 from ..session import reason_of
 from ..undoing import set_for_now
@@ -44,11 +45,16 @@ def write_gltf(
     path.write_bytes(as_gltf(glb) if path.suffix.lower() == ".gltf" else glb)
 
 
-def write_fbx(takes: Mapping[Cut, Object], path: Path) -> None:
-    """Each of `takes` moves one character. With none, the scene's frames are the only take."""
+def write_fbx(stage: Scene, takes: Mapping[Cut, str], path: Path) -> None:
+    """Each of `takes` moves the object named. With none, the scene's frames are the only take."""
     with ExitStack() as undo:
+        for one in stage.objects if takes else ():
+            if one.animation_data:
+                set_for_now(one.animation_data, "use_tweak_mode", False, undo)
+                for track in one.animation_data.nla_tracks:
+                    set_for_now(track, "mute", True, undo)
         for root in set(takes.values()):
-            _lay_strips(root, [cut for cut in takes if takes[cut] == root], undo)
+            _lay_strips(stage.objects[root], [cut for cut in takes if takes[cut] == root], undo)
         _run(
             bpy.ops.export_scene.fbx,
             path,
@@ -64,9 +70,16 @@ def write_fbx(takes: Mapping[Cut, Object], path: Path) -> None:
 
 def _lay_strips(root: Object, cuts: Sequence[Cut], undo: ExitStack) -> None:
     """The exporter makes a take of each strip on an object, and samples shape keys over it."""
-    animation: Any = root.animation_data
+    if root.animation_data is None:
+        undo.callback(root.animation_data_clear)
+    animation: Any = root.animation_data_create()
     action, slot = animation.action, animation.action_slot
-    undo.callback(setattr, animation, "action_slot", slot)
+    if slot is None:  # only its face moves
+        action = new_action("Byplay Still", root)
+        undo.callback(bpy.data.actions.remove, action)
+        slot = action.slots[0]
+    else:
+        undo.callback(setattr, animation, "action_slot", slot)
     set_for_now(animation, "action", None, undo)
     set_for_now(animation, "use_nla", True, undo)
     if animation.nla_tracks.active:

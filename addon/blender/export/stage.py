@@ -95,6 +95,7 @@ def use_stand_ins(stage: Scene, undo: ExitStack) -> None:
         speck = bpy.data.objects.new(name, mesh)
         undo.callback(bpy.data.objects.remove, speck)
         speck.parent = one.find_armature() or (one.parent if one.parent_type == "OBJECT" else None)
+        speck.matrix_basis = speck.matrix_basis if one.parent else one.matrix_basis
         if speck.parent and speck.parent.pose:
             _skin(speck, speck.parent)
         for key in keys.key_blocks:

@@ -117,6 +117,20 @@ def test_each_line_is_a_clip_from_and_to_one_pose(scene, tmp_path, name):
         assert np.argmax(abs(sound) > 0.02) / rate == pytest.approx(clip["start"], abs=0.04)
 
 
+@pytest.mark.parametrize("name", ["lips.glb", "lips.fbx"])
+def test_clips_of_a_character_whose_bones_are_still(shared, tmp_path, name):
+    (tmp_path / "talk.txt").write_text("ANN: Ma.\nANN: Papa.")
+    rig = shared / "rigs/vrm0_cool_loops.vrm"
+    byplay.bake(tmp_path / "talk.txt", cast=rig, layers="lips", output=tmp_path / "a.blend")
+    before = state(bpy.context.scene)
+    byplay.export(output=tmp_path / name, per_line=True, whole_scene=True)
+    assert state(bpy.context.scene) == before
+    reimport(tmp_path / name)
+    assert {action.name.split("|")[-1] for action in bpy.data.actions} == {"l1", "l2"}
+    play_clip("l2")
+    assert max(np.ptp(values) for values in watch(range(0, 30, 2)).shapes.values()) > 0.3
+
+
 def test_face_only_files_at_film_rate(scene, tmp_path):
     scene.render.fps_base = 1.001
     byplay.export(
