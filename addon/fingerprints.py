@@ -83,7 +83,9 @@ def _series(character: Character, times: Floats) -> Floats:
     if (puppet := character.puppet) is not None:
         limbs = puppet.skeleton.present("hand.L", "hand.R", "foot.L", "foot.R")
         columns += [np.broadcast_to(puppet.pose.positions[role], (len(times), 3)) for role in limbs]
-    columns += [np.broadcast_to(one[:, None], (len(times), 1)) for one in character.strengths.values()]
+    columns += [
+        np.broadcast_to(one[:, None], (len(times), 1)) for one in character.strengths.values()
+    ]
     return np.hstack(columns)
 
 

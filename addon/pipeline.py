@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .casting import players
+from .curves.carry import stitch
 from .curves.fit import fit
 from .model.arrays import Floats
 from .model.clock import Clock
@@ -32,7 +33,7 @@ from .revising.behaviors import edited_score
 from .scheduling.solve import solve
 from .styles import Style
 from .styles.parts import style_of
-from .windows import character_within, schedule_near
+from .windows import character_within, chunks_of, schedule_near
 
 
 @dataclass(frozen=True)
@@ -111,21 +112,27 @@ def animate(
     rows: slice,
     progress: Progress,
 ) -> dict[str, Curves]:
-    """Each character's keys over some rows of the bake's frames."""
-    times = clock.times(performance.duration)[rows]
-    edges = (turn.span[0] - 1e-6 for turn in performance.turns)
-    pins = np.searchsorted(times, [edge for edge in edges if times[0] < edge < times[-1]])
-    schedule = schedule_near(performance.schedule, times[0], times[-1])
-    within = {name: character_within(one, rows) for name, one in characters.items()}
-    curves: dict[str, Curves] = {name: {} for name in characters}
-    batches = _signals(replace(performance, schedule=schedule), within, props, times, clock)
-    for done, (task, name, signals) in enumerate(batches):
-        for layer, own in signals.items():
-            for signal in own:
-                progress(task, (done + 0.5) / (2 * len(characters)))
-                keys = fit(signal, clock.origin + rows.start, pins)
-                curves[name].setdefault(layer, {}).update(keys)
-    return curves
+    """Each character's keys over some rows of the bake's frames, a few minutes at a time."""
+    times = clock.times(performance.duration)
+    edges = np.searchsorted(times, [turn.span[0] - 1e-6 for turn in performance.turns])
+    chunks = chunks_of(range(len(times))[rows], edges, clock)
+    pieces: dict[str, list[Curves]] = {name: [] for name in characters}
+    for number, (own, padded) in enumerate(chunks):
+        when = times[padded]
+        near = replace(performance, schedule=schedule_near(performance.schedule, when[0], when[-1]))
+        within = {name: character_within(one, padded) for name, one in characters.items()}
+        inside = edges[(edges >= padded.start) & (edges < padded.start + len(when))]
+        pins = np.array([*inside, *own]) - padded.start
+        for one in pieces.values():
+            one.append({})
+        for done, (name, signals) in enumerate(_signals(near, within, props, when, clock)):
+            share = (number + done / (2 * len(characters))) / len(chunks)
+            for layer, signal in ((layer, one) for layer, all_ in signals.items() for one in all_):
+                progress("Making keys", share)
+                keys = fit(signal, clock.origin + padded.start, pins)
+                pieces[name][-1].setdefault(layer, {}).update(keys)
+    frames = [(clock.origin + own[0], clock.origin + own[1]) for own, _ in chunks]
+    return {name: stitch(own, frames, float(clock.rate)) for name, own in pieces.items()}
 
 
 def _signals(
@@ -134,7 +141,7 @@ def _signals(
     props: Mapping[str, Track],
     times: Floats,
     clock: Clock,
-) -> Iterator[tuple[str, str, Signals]]:
+) -> Iterator[tuple[str, Signals]]:
     """Bodies move first, so that eyes can find the faces where they then are."""
     parts = {name: performance.schedule.of(name) for name in characters}
     stage = Stage({name: one.figure for name, one in characters.items()}, props)
@@ -163,10 +170,10 @@ def _signals(
             aimed = aim_head(parts[name], viewer(name), times, gaze, motions[name].head)
             motions[name] = replace(motions[name], head=aimed)
             move(name, character)
-        yield "Moving bodies", name, bodies.pop(name)
+        yield name, bodies.pop(name)
     for name in characters:
         eyes = None
         if Layer.GAZE in performance.layers:
             eyes = render_eyes(parts[name], viewer(name), times, motions[name].blinks)
         head, fps = viewer(name).position(times), float(clock.rate)
-        yield "Moving faces", name, drive_features(posed[name], motions[name], eyes, head, fps)
+        yield name, drive_features(posed[name], motions[name], eyes, head, fps)

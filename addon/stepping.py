@@ -29,7 +29,7 @@ def bake_in_steps(scene: Scene, job: Job) -> Generator[Step, None, Report]:
 
 def _computing(bake: Measured) -> Generator[Step, None, dict[str, Curves]]:
     """On a thread that touches nothing of Blender's, and that never outlives the generator."""
-    steps: list[Step] = [("Moving bodies", 0.0)]
+    steps: list[Step] = [("Making keys", 0.0)]
     cancelled = Event()
 
     def progress(task: str, share: float) -> None:

@@ -7,7 +7,19 @@ import bpy
 
 from ..addon import folders
 from ..addon.cli import main
-from . import authoring, baking, cast, dialogue, lines, lists, outputs, panels, properties, tools
+from . import (
+    authoring,
+    baking,
+    cast,
+    dialogue,
+    lines,
+    lists,
+    outputs,
+    panels,
+    properties,
+    rows,
+    tools,
+)
 
 CLASSES = (
     *properties.CLASSES,
@@ -44,6 +56,8 @@ def unregister() -> None:
         return
     baking.stop()
     cast.end_trial()
+    for timer in filter(bpy.app.timers.is_registered, (cast.end_trial, rows.sync_now)):
+        bpy.app.timers.unregister(timer)
     bpy.utils.unregister_cli_command(_commands.pop())
     bpy.types.TOPBAR_MT_file_import.remove(dialogue.import_menu)
     properties.detach()

@@ -42,8 +42,8 @@ def sync(scene: Scene | None) -> None:
 def sync_soon(scene: Scene) -> None:
     """A panel may not write while it draws. This catches a file baked without the panel."""
     stale = scene.byplay.shown != _token(stored(scene))  # type: ignore[attr-defined]
-    if stale and stored(scene).project.dialogue and not bpy.app.timers.is_registered(_sync_now):
-        bpy.app.timers.register(_sync_now)
+    if stale and stored(scene).project.dialogue and not bpy.app.timers.is_registered(sync_now):
+        bpy.app.timers.register(sync_now)
 
 
 def redraw() -> None:
@@ -54,7 +54,7 @@ def redraw() -> None:
                 region.tag_redraw()
 
 
-def _sync_now() -> None:
+def sync_now() -> None:
     sync(bpy.context.scene)
     redraw()
 

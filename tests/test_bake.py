@@ -8,9 +8,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-from baked_scenes import LINES, all_keys, frame_of, same_keys, stand_pair, write_script
+from baked_scenes import LINES, all_keys, bone_matrix, frame_of, same_keys, stand_pair, write_script
 
 import byplay
+from byplay.addon import windows
 from byplay.addon.blender.actions import curves_in
 from byplay.addon.blender.tracks import action_of
 from byplay.addon.model.controls import Layer
@@ -149,6 +150,18 @@ def test_a_recording_is_linked_by_a_path_that_moves_with_the_file(shared, tmp_pa
     again = byplay.bake(scene=tmp_path / "moved/a.blend")
     assert again["lines"][0]["words"] == report["lines"][0]["words"]
     assert [sound.filepath for sound in bpy.data.sounds] == ["//take.wav"]
+
+
+def test_a_bake_in_chunks_moves_as_a_bake_in_one_piece(tmp_path, monkeypatch):
+    paths = []
+    for seconds in (150.0, 4.0):
+        monkeypatch.setattr(windows, "CHUNK_S", seconds)
+        scene = stand_pair()
+        byplay.bake(write_script(tmp_path))
+        frames = range(1, scene.frame_end, 5)
+        paths.append(np.array([bone_matrix("Ann", "RightHand", frame)[:3, 3] for frame in frames]))
+    assert np.ptp(paths[0], axis=0).max() > 0.15
+    assert np.abs(paths[0] - paths[1]).max() < 0.01
 
 
 def test_frames_follow_the_exact_rate(tmp_path):

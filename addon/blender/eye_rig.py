@@ -45,9 +45,13 @@ def plan_eye_rig(name: str, skeleton: Skeleton, figure: Figure) -> EyeRig | None
     target = existing.name if existing else _free_name(f"Byplay Gaze {name}")
     ahead = rotate(figure.facing.values[0], FORWARD)
     influence = f"constraints[{quoted(TRACK)}].influence"
+    # Keys that a later bake keeps are offsets from the home, so that never changes.
+    ahead = figure.eyes.values[0] + HOME_M * skeleton.stature * ahead
     return EyeRig(
         target=Control(Owner(target), "location", "Gaze target"),
-        home=figure.eyes.values[0] + HOME_M * skeleton.stature * ahead,
+        home=np.array(existing.location)
+        if existing
+        else ahead.astype(np.float32).astype(np.float64),
         switches=tuple(
             bone_control(skeleton.armature, skeleton.joints[eye].bone, influence) for eye in eyes
         ),

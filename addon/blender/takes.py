@@ -111,9 +111,9 @@ def _take(scene: Scene, rigs: Sequence[Object], action: Action, name: str) -> Ta
         paths = {curve.data_path.rpartition(".")[0] for curve in curves_in(action)}
         return len(bones & paths), bool(rig.animation_data and rig.animation_data.action == action)
 
-    for rig in rigs:
-        if rig.pose is None:  # an appended armature has no pose until it is evaluated
-            scene.collection.objects.link(rig)
+    for one in rigs:
+        if one.pose is None:  # an appended armature has no pose until it is evaluated
+            scene.collection.objects.link(one)
             scene.frame_set(scene.frame_current)
     rig = max(rigs, key=moved, default=None)
     rate = float(session.frame_rate(scene))

@@ -1,11 +1,13 @@
 """Measures a character's body on its meshes, so that hands can stay out of it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 from mathutils import Matrix
+from mathutils.bvhtree import BVHTree
 
 from ..model.arrays import Flags, Floats, Ints
 from ..model.rotations import unit
@@ -132,3 +134,9 @@ def _near_arm(puppet: Puppet, side: Side, points: Floats, arm: float) -> Flags:
         distance = np.linalg.norm(points - start - along[:, None] * (end - start), axis=1)
         near |= distance < radius * ARM_RADIUS * arm
     return near
+
+
+def surface_tree(points: Floats, triangles: Ints) -> Any:
+    """For finding the nearest face to a point, and for casting rays."""
+    build: Any = BVHTree.FromPolygons
+    return build(points.tolist(), triangles.tolist())

@@ -50,7 +50,9 @@ class Seen:
     def miss(self, points: Floats) -> Floats:
         """Degrees by which the worse eye misses a point."""
         rays = self.rays or [(self.eyes, self.facing)]
-        return np.degrees(np.max([angle(way, points - place) for place, way in rays], axis=0))
+        return np.asarray(
+            np.degrees(np.max([angle(way, points - place) for place, way in rays], axis=0))
+        )
 
 
 @dataclass(frozen=True, eq=False)

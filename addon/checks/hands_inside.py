@@ -1,12 +1,9 @@
 """How deep the hands go into the character's own mesh."""
 
-from typing import Any
-
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ..blender.bodies import posed_by_fk, puppet_now
-from ..blender.torso import body_parts, skin_points, skin_triangles
+from ..blender.torso import body_parts, skin_points, skin_triangles, surface_tree
 from ..model.arrays import Floats, Ints
 from ..model.rotations import inverse, rotate, unit
 from ..model.stroke import SIDES
@@ -81,8 +78,7 @@ def _depth(points: Floats, faces: Ints, probes: Floats) -> float:
     used, renumbered = np.unique(faces[near[faces].any(axis=1)], return_inverse=True)
     if not len(used):
         return 0.0
-    build: Any = BVHTree.FromPolygons
-    tree = build(points[used].tolist(), renumbered.reshape(-1, 3).tolist())
+    tree = surface_tree(points[used], renumbered.reshape(-1, 3))
     depth = 0.0
     for probe in probes:
         place, normal, _, distance = tree.find_nearest(probe)

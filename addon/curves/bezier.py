@@ -13,7 +13,7 @@ def cut(keys: Keys, start: float, end: float) -> Keys:
     for frame in (start, end):
         if np.isfinite(frame):
             keys = _with_key_at(keys, frame)
-    return keys[(keys.frames > start - SAME_FRAME) & (keys.frames < end + SAME_FRAME)]
+    return keys[slice(*np.searchsorted(keys.frames, [start - SAME_FRAME, end + SAME_FRAME]))]
 
 
 def warp(keys: Keys, old: Floats, new: Floats) -> Keys:

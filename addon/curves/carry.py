@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.controls import Control, Layer
-from ..model.keys import Channel, Keys
+from ..model.keys import Channel, Curves, Keys
 from ..model.revision import Fate, Revision, Stretch
 from .bezier import SAME_FRAME, cut, join, warp
 from .fit import constant
@@ -71,6 +71,19 @@ def carry_polish(old: Channels, revision: Revision) -> Carried:
         if pieces:
             result.channels[channel] = join(pieces, [True] * len(pieces), 0.0)
     return result
+
+
+def stitch(chunks: Sequence[Curves], frames: Sequence[tuple[int, int]], fps: float) -> Curves:
+    """One set of curves from several, each of which holds over its own frames."""
+    whole: Curves = {}
+    for layer, channel in dict.fromkeys((n, c) for one in chunks for n in one for c in one[n]):
+        nothing = constant(neutral_value(layer, channel), frames[0][0])
+        pieces = [
+            cut(one.get(layer, {}).get(channel, nothing), *own)
+            for one, own in zip(chunks, frames, strict=True)
+        ]
+        whole.setdefault(layer, {})[channel] = join(pieces, [False] * len(pieces), SEAM_S * fps)
+    return whole
 
 
 def neutral_value(layer: Layer, channel: Channel) -> float:

@@ -51,7 +51,8 @@ def edited_frames(left: Imprint, channels: Mapping[Channel, Keys]) -> dict[str, 
         before, now = left.marks.get(path, _NONE), found.get(path, _NONE)
         shared, old, new = np.intersect1d(before[:, 0], now[:, 0], return_indices=True)
         tolerance = np.array([VALUE_TOLERANCE, SHAPE_TOLERANCE])
-        changed = ~np.isclose(before[old, 1:], now[new, 1:], rtol=1e-6, atol=tolerance).all(axis=1)
+        then, sums = before[old, 1:], now[new, 1:]
+        changed = (np.abs(then - sums) > tolerance + 1e-6 * np.abs(sums)).any(axis=1)
         earlier = left.edits.get(path, np.empty(0))
         parts = [shared[changed], np.setxor1d(before[:, 0], now[:, 0]), earlier]
         if (frames := np.unique(np.concatenate(parts))).size:

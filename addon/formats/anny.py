@@ -121,7 +121,8 @@ def _bone(name: str, entry: dict[str, Any], points: Floats, quads: Mapping[str, 
         if end["strategy"] == "CUBE":
             indices = np.unique(quads[end["cube_name"]])
         else:
-            indices = end["vertex_indices"] if end["strategy"] == "MEAN" else [end["vertex_index"]]
+            mean = end["strategy"] == "MEAN"
+            indices = np.array(end["vertex_indices"] if mean else [end["vertex_index"]])
         x, y, z = points[indices].mean(axis=0).tolist()
         return x, y, z
 

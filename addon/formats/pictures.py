@@ -69,7 +69,8 @@ def svg(picture: Picture) -> bytes:
 
 def png(picture: Picture) -> bytes:
     """Its labels are in Latin capitals, with a frame for any other letter."""
-    colours = list(dict.fromkeys([PAPER, *(m.colour for m in (*picture.boxes, *picture.labels))]))
+    used = [box.colour for box in picture.boxes] + [label.colour for label in picture.labels]
+    colours = list(dict.fromkeys([PAPER, *used]))
     pixels = np.zeros((picture.height, picture.width), np.uint8)
     for box in picture.boxes:
         pixels[box.y : box.y + box.height, box.x : box.x + box.width] = colours.index(box.colour)

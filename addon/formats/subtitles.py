@@ -28,7 +28,7 @@ _ROLL_UP_S = 0.02  # YouTube's automatic captions show each line again for 10 ms
 def read_subtitles(file: TextFile) -> Script:
     """A speech for each cue, or for each speaker in it."""
     warnings: list[str] = []
-    cues = []
+    cues: list[Line] = []
     for place, (start, end), text in _unrolled(list(_cues(file, warnings))):
         check_length(text, place)
         check_count(len(cues), place)
@@ -47,7 +47,7 @@ def read_subtitles(file: TextFile) -> Script:
 def subrip(lines: Sequence[Spoken]) -> str:
     """A cue for each line that has words, with the speaker's name if there are several."""
     several = len({spoken.utterance.line.speaker for spoken in lines}) > 1
-    cues = []
+    cues: list[str] = []
     for spoken in sorted(lines, key=lambda spoken: spoken.start):
         line = spoken.utterance.line
         if line.text:

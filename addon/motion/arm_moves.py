@@ -101,7 +101,8 @@ def _moves(gestures: list[tuple[Timed, Gesture]], side: Side) -> list[Move]:
         end, relax = timed.end, timed.sync["relax"]
         if end - relax < 1e-6:
             needed = index + 1 < len(own) and own[index + 1][0].start <= relax + LINGER_S
-            end = np.inf if needed else relax + IDLE_RETRACTION * travel_time(poses[-1], REST)
+            drop = IDLE_RETRACTION * float(travel_time(poses[-1], REST))
+            end = np.inf if needed else relax + drop
         start = timed.start
         if round(start, 4) in handovers and not (moves and moves[-1].end > start):
             # A hand that joins in comes from rest, at its own pace and not the other's.

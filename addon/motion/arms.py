@@ -96,7 +96,7 @@ def _lean(side: Side, arm: Arm) -> Floats:
         swing = np.interp(degrees, [-135, -20, 30, 90, 180], [-45, 0, 0, 14, 42])
         turn = turn - (swing * arm.aim.turning)[:, None]
     bow = raised * (3.5 * (forward - 0.25) - 2.5 * (up - 0.45)) - 5.0 * arm.poses[:, SHRUG, None]
-    return np.radians(OUTWARD[side] * (UP * turn - FORWARD * 1.6 * up) - RIGHT * bow)
+    return np.asarray(np.radians(OUTWARD[side] * (UP * turn - FORWARD * 1.6 * up) - RIGHT * bow))
 
 
 def _aim(rows: Floats, viewer: Viewer, times: Floats, side: Side) -> Aim | None:

@@ -41,7 +41,7 @@ def check_units(units: Mapping[str, float], place: Place) -> None:
 
 def sided(units: Mapping[str, float], lopsided: float = 0.0) -> dict[str, float]:
     """With both sides of each unit spelt out, the left stronger by `lopsided`. Lids stay even."""
-    result = {}
+    result: dict[str, float] = {}
     for unit, value in units.items():
         lean = 0.0 if unit == "blink" else lopsided
         both = {f"{unit}.L": value * (1 + lean), f"{unit}.R": value * (1 - lean)}

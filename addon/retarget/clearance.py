@@ -90,7 +90,7 @@ def _correction(
     sunk = escape(obstacles, elbows, np.array([radii[-1] / 2, radii[-1]]), head_room)
     turn = np.minimum(length(sunk) / (ELBOW_RADIUS * metres), MOST_SWIVEL_STEP)
     wrist = arm.socket.direction(parting + _eased(push, radius)) / metres
-    return np.hstack([wrist, _eased(turn, 2 * radius)]) * arm.freedom[:, None]
+    return np.asarray(np.hstack([wrist, _eased(turn, 2 * radius)]) * arm.freedom[:, None])
 
 
 def _spheres(arm: Posed) -> tuple[Floats, Floats, Floats]:

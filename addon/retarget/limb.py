@@ -69,7 +69,7 @@ class Socket:
 
     def to_world(self, points: Floats) -> Floats:
         """For points shaped (frames, n, 3)."""
-        return self.origin[:, None] + points @ (self._matrix * self.metres)
+        return np.asarray(self.origin[:, None] + points @ (self._matrix * self.metres))
 
     def to_own(self, points: Floats) -> Floats:
         return self.direction(points - self.origin) / self.metres
@@ -79,7 +79,7 @@ class Socket:
 
     def mirrored(self, rotations: Floats) -> Floats:
         """Between the arm's space and the chest's, either way."""
-        return rotations * np.array([1.0, 1.0, OUTWARD[self.side], OUTWARD[self.side]])
+        return np.asarray(rotations * np.array([1.0, 1.0, OUTWARD[self.side], OUTWARD[self.side]]))
 
     @property
     def _matrix(self) -> Floats:

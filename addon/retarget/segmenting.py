@@ -90,7 +90,8 @@ def _expressive(moves: list[_Move], joined: Callable[[_Move, _Move], bool]) -> l
     kept, retraction = [], None
     for move in reversed(sound):
         before, after = move.from_rest
-        leads_on = retraction and joined(move, retraction) and after < before - LEAST_PATH / 4
+        nearer = after < before - LEAST_PATH / 4
+        leads_on: bool = retraction is not None and joined(move, retraction) and nearer
         retraction = move if leads_on or _retracts(move) else None
         if retraction is None and max(move.from_rest) > fidget:
             kept.append(move)
@@ -169,7 +170,7 @@ def _speed(poses: Floats, frame_s: float) -> Floats:
 
 def _from_rest(wrists: Floats, speed: Floats) -> Floats:
     """A hand rests at the lowest place where it is still."""
-    still = wrists[speed <= max(STILL, np.percentile(speed, 10))]
+    still = wrists[speed <= max(STILL, float(np.percentile(speed, 10)))]
     rest = np.median(still[still[:, 2] <= np.percentile(still[:, 2], 20)], axis=0)
     return np.asarray(np.linalg.norm(wrists - rest, axis=1))
 

@@ -40,7 +40,8 @@ def voice_in_time(script: Script, given: Given, voice: Voice) -> tuple[Wave, int
 
 
 def _fitted(script: Script, given: Given, natural: Timing) -> tuple[Timing, list[_Move]]:
-    sounds = sorted((one.start, one.end) for one in (*natural.words, *natural.vocalisations))
+    sounds = [(word.start, word.end) for word in natural.words]
+    sounds = sorted(sounds + [(one.start, one.end) for one in natural.vocalisations])
     if not sounds:
         return replace(natural, start=given.start, end=given.start), []
     voiced = {(word.token, word.text) for word in natural.words}

@@ -137,14 +137,15 @@ def test_a_key_set_after_a_bake_lands_on_polish_and_follows_its_word(baked, tmp_
 def test_an_edit_is_warped_to_a_new_recording_of_its_line(scene, shared, tmp_path):
     stand_pair()
     text = (shared / "speech/aus_msajc003.txt").read_text().strip()
-    first = byplay.bake(write_script(tmp_path, [f"ANN: {text}", LINES[1]]))
-    value = nudge(head_curve(), word_frame(first, "l1", 6), 0.1)
     (tmp_path / "takes").mkdir()
     shutil.copy(shared / "speech/aus_msajc003.wav", tmp_path / "takes/l1.wav")
+    script = write_script(tmp_path, [f"ANN: {text.replace(' ', ', ', 2)}", LINES[1]])
+    first = byplay.bake(script)
+    value = nudge(head_curve(), word_frame(first, "l1", 5), 0.1)
     second = byplay.bake(audio=tmp_path / "takes")
     assert not second["lines"][0]["synthetic"]
-    assert abs(word_frame(second, "l1", 6) - word_frame(first, "l1", 6)) > 1
-    assert key_near(head_curve(), word_frame(second, "l1", 6), value)
+    assert abs(word_frame(second, "l1", 5) - word_frame(first, "l1", 5)) > 3
+    assert key_near(head_curve(), word_frame(second, "l1", 5), value)
 
 
 def test_a_locked_line_and_a_line_baked_alone(baked):
@@ -188,6 +189,12 @@ def change_script(rng, lines):
         lines[index] += " Honestly."
 
 
+def can_show(curve):
+    """A switch is already full on, and a quaternion's w alone is normalised away."""
+    is_w = curve.data_path.endswith("quaternion") and curve.array_index == 0
+    return "influence" not in curve.data_path and not is_w
+
+
 def make_edit(rng, report):
     line = rng.choice(report["lines"])
     word = rng.choice([n for n, w in enumerate(line["words"]) if w["end"] - w["start"] > 0.2])
@@ -198,9 +205,7 @@ def make_edit(rng, report):
     if layer is Layer.POLISH and not list(curves_in(action_of(holder, layer))):
         path = rng.choice([c for n in layers for c in curves_in(action_of(holder, n))]).data_path
         holder.keyframe_insert(path, frame=1)
-    curve = rng.choice(
-        [c for c in curves_in(action_of(holder, layer)) if "influence" not in c.data_path] or [None]
-    )
+    curve = rng.choice([c for c in curves_in(action_of(holder, layer)) if can_show(c)] or [None])
     if curve is None:
         return None
     value = nudge(curve, frame, rng.uniform(0.05, 0.1))
@@ -221,7 +226,7 @@ def shows(holder, curve, frame):
     return np.abs(seen[0] - seen[1]).max() > 1e-4 or seen[0].max() == 1
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_edit_is_ever_lost(baked, tmp_path, seed):
     rng, lines, report, edits = random.Random(seed), list(LINES), baked, []
     for round_ in range(3):

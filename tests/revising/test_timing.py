@@ -25,6 +25,7 @@ def jaw(frame, character="Bob"):
 
 
 def widest(start, end):
+    byplay.edit(playing={"expression": False})
     return max(jaw(frame) for frame in range(round(frame_of(start)), round(frame_of(end))))
 
 

@@ -12,7 +12,7 @@ from ...formats.arkit_csv import SHAPES
 from ...model.arrays import Floats
 from ...model.clips import Take
 from ...model.controls import Control, Owner, shape_control
-from ...model.face_rig import Channel, FaceRig
+from ...model.face_rig import Channel, Drawing, FaceRig, Pose
 from ...model.project import Part
 from ...model.rotations import FORWARD, RIGHT, UP, inverse, multiply, rotate, to_vector
 from ...retarget.face.families import load_families
@@ -50,7 +50,13 @@ def face_of(root: Object, part: Part, channels: Channels) -> Face:
 def face_weights(face: Face, take: Take, neutral: Take, count: int) -> dict[str, Floats]:
     """Keys that have Apple's names give their values; the other controls are translated."""
     rig, direct = face.rig, {control for own in face.shapes.values() for control in own}
-    shapes = (*rig.speech, *rig.features, *filter(None, [rig.shut]), *rig.mouths, *rig.eyes)
+    shapes: tuple[Pose | Drawing, ...] = (
+        *rig.speech,
+        *rig.features,
+        *filter(None, [rig.shut]),
+        *rig.mouths,
+        *rig.eyes,
+    )
     offsets = {
         move.channel: _offsets(move.channel, take, neutral, (count, len(move.offset)))
         for shape in shapes

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -64,7 +65,7 @@ def face_controls(root: Object, part: Part, channels: Channels) -> set[Control]:
         for layer in FACE_LAYERS
         for curve in curves_in(action_of(datablock(owner), layer))
     }
-    head = (
+    head: Any = (
         root.pose.bones.get(map_bones(root, part.bones).bones.get("head", ""))
         if root.pose
         else None
