@@ -10,12 +10,13 @@ import queue
 import subprocess
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 
 from ..processes import ONE_THREAD, command_for
-from .messages import Outcome, Step
+from .messages import REPLY, Outcome, Step
 
 BLENDER_MODULES = f"scripts{os.sep}modules"
 STEPS_PER_BLENDER = 200
@@ -51,13 +52,13 @@ class Blender:
             self._process.stdin.write(step + b"\n")
             self._process.stdin.flush()
         try:
-            while (line := self._lines.get(timeout=patience_s)) == b"\n":
+            while (line := self._lines.get(timeout=patience_s)) and not line.startswith(REPLY):
                 pass
         except queue.Empty:
             self.end()
             return _lost(f"Blender made no progress for {patience_s:g} s. --timeout allows longer.")
         if line.endswith(b"\n"):
-            return line
+            return line.removeprefix(REPLY)
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(patience_s)
         self.end()
@@ -88,12 +89,14 @@ class Blender:
 
 
 _blenders: list[Blender] = []
-_lock = threading.Lock()
+_lock, _closing = threading.Lock(), threading.Event()
 
 
 def run_step(step: bytes) -> bytes:
     """From a Step to its Outcome."""
     with _lock:
+        if _closing.is_set():
+            return _lost("Its cluster was closing.")
         blender = next((one for one in _blenders if not one.is_busy and one.is_alive), None)
         if blender is None:
             _blenders.append(blender := Blender())
@@ -107,14 +110,20 @@ def run_step(step: bytes) -> bytes:
     return outcome
 
 
-def end_blenders() -> None:
-    """Those of this process's own workers. A busy one's thread then tidies up after it."""
+@contextmanager
+def blenders_ended() -> Iterator[None]:
+    """Ends those of this process's own workers, and starts none while the block closes them."""
     with _lock:
+        _closing.set()
         for blender in list(_blenders):
             blender.end()
             if not blender.is_busy:
                 _blenders.remove(blender)
                 blender.close()
+    try:
+        yield
+    finally:
+        _closing.clear()
 
 
 def _lost(error: str) -> bytes:

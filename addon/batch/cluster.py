@@ -13,7 +13,7 @@ import distributed
 import msgspec
 
 from ..model.errors import InputError, Place
-from .blenders import end_blenders, run_step
+from .blenders import blenders_ended, run_step
 from .messages import Outcome, Step
 
 dask: Any = distributed  # most of it has no annotations
@@ -138,7 +138,8 @@ def _local_cluster(workers: int) -> Iterator[Any]:
         try:
             yield cluster
         finally:
-            end_blenders()
+            with blenders_ended():
+                cluster.close()
 
 
 def _outcome(future: Any, patience_s: float) -> Outcome:

@@ -6,6 +6,9 @@ from typing import Literal
 
 from .orders import Order
 
+REPLY = b"byplay outcome: "
+"""Starts the line that holds one. Blender may print lines of its own as it loads."""
+
 
 def still_in(work: Path, frame: int) -> Path:
     """Where a video's frame waits to be encoded."""

@@ -25,7 +25,7 @@ from ..model.progress import Progress
 from ..options import frame_range
 from ..tools.export import export
 from ..tools.render import render
-from .messages import Outcome, Step, still_in
+from .messages import REPLY, Outcome, Step, still_in
 from .orders import Order
 
 PULSE_S = 0.2
@@ -41,7 +41,7 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(steps,), daemon=True).start()
     while True:
         outcome = perform(msgspec.json.decode(steps.get(), type=Step), _pulse(replies))
-        replies.write(msgspec.json.encode(outcome) + b"\n")
+        replies.write(b"\n" + REPLY + msgspec.json.encode(outcome) + b"\n")
         replies.flush()
 
 
