@@ -86,6 +86,9 @@ def gather(scene: Scene, job: Job, stored: Project | None) -> Project:
         dialogue = dialogue_of_strips(scene, clock, dialogue)
     if dialogue is not None:
         project = with_dialogue(project, dialogue)
+        speech, unheard = project.settings.speech, not any(line.text for line in dialogue.lines)
+        if unheard and len(job.cast) > 1 and not speech.speakers and not speech.turns:
+            project = replace(project, settings=updated(project.settings, {"speakers": job.cast}))
     for line in job.new_takes:
         take = project.edits.get(line, LineEdits()).take + 1
         project = with_line_edits(project, line, take=take)

@@ -173,3 +173,9 @@ def test_frames_follow_the_exact_rate(tmp_path):
     assert scene.timeline_markers["l2 BOB"].frame == pytest.approx(1 + 600 * 24000 / 1001, abs=1)
     frame = 1 + line["audio_start"] * 24000 / 1001
     assert frame == pytest.approx(round(frame), abs=0.01)
+
+
+def test_a_bare_recording_is_shared_among_a_cast_of_several(shared):
+    stand_pair()
+    report = byplay.plan(shared / "speech/conversation.wav", cast={"Diane": "Ann", "Sheila": "Bob"})
+    assert {line["character"] for line in report["lines"]} == {"Diane", "Sheila"}

@@ -17,7 +17,7 @@ DISTANCE = 0.72
 """Between neighbours, in heights of the tallest: about 1.2 m for adults."""
 CHEAT = radians(15)
 """Two people stand a little open to the front, where a camera would be."""
-OPENING = 0.8
+OPENING = 1.6
 """A group's circle leaves this many places free at the front."""
 OWN_TRANSFORM = ("location", "rotation_")
 TRAVEL_M = 0.4

@@ -98,6 +98,10 @@ def _show_base_colour(material: Material, undo: ExitStack) -> None:
     # The default viewport roughness makes cloth look like plastic.
     if math.isclose(material.roughness, DEFAULT_ROUGHNESS, abs_tol=1e-6):
         set_for_now(material, "roughness", PREVIEW_ROUGHNESS, undo)
+    # Workbench paints a material magenta if the image that it shows has no file.
+    for node in (node for node in tree.nodes if node.type == "TEX_IMAGE"):
+        if (picture := getattr(node, "image", None)) and not picture.size[0]:
+            set_for_now(node, "image", None, undo)
     if base.is_linked:
         if image := _image_behind(base.links[0].from_node):
             set_for_now(tree.nodes, "active", image, undo)

@@ -113,7 +113,8 @@ def _open_side(subjects: Sequence[Subject]) -> Floats:
     if len(subjects) > 1:
         across = np.sort(np.cross(UP, toward) @ np.array([one.face for one in subjects]).T)
         gap = np.diff(across).min(axis=1)
-        score += 2 * gap / max(gap.max(), 1e-9)
+        # In a group some faces always overlap, and backs are the greater fault.
+        score += 2 / (len(subjects) - 1) ** 2 * gap / max(gap.max(), 1e-9)
     # Of two equal sides, Blender's front view.
     best: Floats = toward[np.argmax(score - 0.05 * toward[:, 1])]
     return best
