@@ -88,19 +88,21 @@ def plan(
 
         performance, rate = plan_job(job)
     else:
-        from .pipeline import direct
+        from .pipeline import direct, setting_of
 
         settings = updated(Settings(), options)
         project = Project(_read(input, text, fps), settings=settings)
         transcript = hear(project, progress)
-        names = [utterance.line.speaker or "SPEAKER" for utterance in transcript.utterances]
-        project = replace(project, cast=dict.fromkeys(names, Part()))
+        heard = [utterance.line for utterance in transcript.utterances]
+        names = [line.speaker or "SPEAKER" for line in heard]
+        names += [one.actor for line in heard for one in line.directions if one.actor]
+        names += project.dialogue.speakers if project.dialogue else ()
+        project = replace(project, cast=dict.fromkeys(names or ["SPEAKER"], Part()))
         rate = DEFAULT_RATE if fps is None else frame_rate(fps)
-        performance = direct(project, transcript, Clock(rate, 1))
+        performance = direct(setting_of(project, Clock(rate, 1)), transcript)
     result = performance.report()
     if target is not None:
-        lines = [turn.spoken for turn in performance.turns]
-        write_output(target, lines, result, rate, performance.schedule)
+        write_output(target, performance.lines, result, rate, performance.schedule)
     return result
 
 

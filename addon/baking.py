@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from .animating import animate
 from .blender import session
 from .blender.eye_rig import build_eye_rig
 from .blender.layers import baked_holders
 from .blender.markers import mark_lines
 from .blender.overrides import make_editable
+from .blender.plays import lay_plays
 from .blender.sampling import Sampled, sample_scene
 from .blender.session import Scene
 from .blender.sound_strips import lay_sound
@@ -24,7 +26,7 @@ from .model.progress import Progress
 from .model.project import Baked, Project, Span
 from .model.revision import Revision
 from .options import Extent
-from .pipeline import Performance, animate
+from .performance import Performance
 from .report import Report
 from .revising.reports import moved_lines, with_kept_behaviors
 from .revising.spans import Scope, revise
@@ -93,8 +95,9 @@ def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path
         if fate.line in locked and fate.whole and not fate.kept
     ]
     folder = session.blend_folder() or folder
-    lay_sound(scene, [turn.spoken for turn in performance.turns], project.edits, clock, folder)
-    mark_lines(scene, spans, clock)
+    lay_sound(scene, performance.lines, project.edits, clock, folder)
+    lay_plays(scene, performance.schedule, clock, folder)
+    mark_lines(scene, spans if performance.lines else (), clock)
     if bake.shot and project.baked is None:
         scene.frame_start, scene.frame_end = bake.shot
     else:
@@ -112,9 +115,10 @@ def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path
     store_project(scene, replace(project, baked=baked, folder=folder))
     kept = {fate.line for fate in revision.fates if fate.kept}
     report = with_kept_behaviors(performance.report(warnings), load_report(scene), kept)
-    for line, span, turn in zip(report["lines"], spans, performance.turns, strict=True):
-        line["sound"] = sound_key(turn.utterance.audio)
-        line["keys"] = "kept" if span.line in kept else "new" if span.fingerprint else "none"
+    keyed = {span.line for span in spans if span.fingerprint}
+    for line, spoken in zip(report["lines"], performance.lines, strict=True):
+        line["sound"] = sound_key(spoken.utterance.audio)
+        line["keys"] = "kept" if line["id"] in kept else "new" if line["id"] in keyed else "none"
     return report
 
 

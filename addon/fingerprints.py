@@ -1,6 +1,6 @@
 """Sums up what each span's keys are made from, so that the next bake can tell what changed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +14,9 @@ from .model.easing import window
 from .model.edits import LineEdits
 from .model.project import Project, Span
 from .model.rotations import FORWARD, rotate
+from .model.schedule import Timed
 from .model.stage import Track
-from .pipeline import Performance
+from .performance import Performance
 from .planning.turn import Turn
 from .retarget.character import Character
 
@@ -39,6 +40,9 @@ def spans_of(
         *(settings.seed, settings.layers, clock.rate, performance.styles, parts),
         presets.user_fingerprint(),
     )
+    lines = {turn.id for turn in performance.turns}
+    behaviors = performance.schedule.behaviors
+    given = [one for one in behaviors if one.behavior.id.rpartition(":")[0] not in lines]
     return [
         Span(
             line=turn.id,
@@ -51,7 +55,9 @@ def spans_of(
                 (word.text, float(turn.scene_time(word.start)), float(turn.scene_time(word.end)))
                 for word in turn.utterance.words
             ),
-            fingerprint=f"{stable_hash(shared, *_inputs(turn, project)):016x}",
+            fingerprint=format(
+                stable_hash(shared, *_inputs(turn, project), *_given(turn, given)), "016x"
+            ),
             stage={name: _summary(one[window(times, *turn.span)]) for name, one in series.items()},
         )
         for turn in performance.turns
@@ -75,6 +81,17 @@ def _inputs(turn: Turn, project: Project) -> tuple[object, ...]:
         [(accent.word, round(accent.strength, 2)) for accent in heard.accents],
         project.edits.get(turn.id, LineEdits()).behaviors,
     )
+
+
+def _given(turn: Turn, given: Sequence[Timed]) -> Iterator[object]:
+    """What blocks, music and minds ask during a turn, and what they asked before that lasts."""
+    start, end = turn.span
+    for timed in given:
+        behavior = timed.behavior
+        if timed.start < end and timed.end > start:
+            yield behavior, [round(time - start, 3) for time in timed.sync.values()]
+        elif timed.end <= start and behavior.kind.endswith(("Shift", "locomotion")):
+            yield behavior
 
 
 def _series(character: Character, times: Floats) -> Floats:

@@ -40,7 +40,10 @@ def read_input(
 
 def hear(project: Project, progress: Progress) -> Transcript:
     if project.dialogue is None or not project.dialogue.lines:
-        raise InputError(Place("this scene"), "has no dialogue", "Import a script or a recording")
+        if project.dialogue is None and not project.cast:
+            remedy = "Import a script or a recording, or cast someone"
+            raise InputError(Place("this scene"), "has no dialogue and no cast", remedy)
+        return Transcript((), project.norms)
     _check_length(project.dialogue, progress)
     edits = project.edits
     lines = (edited_line(line, edits.get(line.id, LineEdits())) for line in project.dialogue.lines)
@@ -68,7 +71,8 @@ def _check_length(dialogue: Dialogue, progress: Progress) -> None:
 
 def with_heard_lines(project: Project, transcript: Transcript) -> Project:
     """Recognised words and speakers become the dialogue's own, for the user to correct."""
-    assert project.dialogue is not None
+    if project.dialogue is None:
+        return project
     written = {line.id: line for line in project.dialogue.lines if line.text}
     lines = tuple(
         replace(written[heard.id], speaker=heard.speaker) if heard.id in written else heard

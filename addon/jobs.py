@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,13 @@ from .model.keys import Curves
 from .model.progress import Progress, quiet
 from .model.project import Project
 from .options import Extent, updated
-from .pipeline import Performance, direct
+from .performance import Performance
+from .pipeline import direct, setting_of
 from .report import Report
 from .revising.changes import with_line_edits
 from .revising.line_ids import with_dialogue
 from .revising.spans import kept_starts
-from .staging import prop_names, with_cast, with_speakers
+from .staging import prop_names, with_cast, with_speakers, world_of
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,8 @@ def gather(scene: Scene, job: Job, stored: Project | None) -> Project:
         dialogue = dialogue_of_strips(scene, clock, dialogue)
     if dialogue is not None:
         project = with_dialogue(project, dialogue)
-        speech, unheard = project.settings.speech, not any(line.text for line in dialogue.lines)
+        speech, lines = project.settings.speech, dialogue.lines
+        unheard = bool(lines) and not any(line.text for line in lines) and not dialogue.music
         if unheard and len(job.cast) > 1 and not speech.speakers and not speech.turns:
             project = replace(project, settings=updated(project.settings, {"speakers": job.cast}))
     for line in job.new_takes:
@@ -140,9 +143,6 @@ def _direct(
         least_duration = project.baked.least_duration
     order = [utterance.line.id for utterance in transcript.utterances]
     starts = {} if job.extent.close_gaps else kept_starts(project.baked, order)
-    props = prop_names(scene, project)
-    return (
-        project,
-        direct(project, transcript, clock, least_duration, props, starts),
-        least_duration,
-    )
+    survey = partial(world_of, scene, project, clock)
+    setting = setting_of(project, clock, prop_names(scene, project), survey)
+    return project, direct(setting, transcript, least_duration, starts), least_duration

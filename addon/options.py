@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypedDict
@@ -12,8 +12,11 @@ import msgspec
 from .formats.pronunciations import read_pronunciations
 from .formats.rttm import read_rttm
 from .model.errors import InputError, Place
-from .model.project import LAYER_NAMES, Settings
+from .model.life_options import LifeKeywords
+from .model.music_options import MusicKeywords
+from .model.project import LAYER_NAMES, OPTION_GROUPS, Settings
 from .model.speech_options import Listener, Recogniser, SpeechOptions, Synthesiser
+from .model.visit_options import VisitKeywords
 from .styles import load_style
 
 PathLike = str | Path
@@ -34,7 +37,7 @@ class SpeechKeywords(TypedDict, total=False):
     cores: int | None
 
 
-class SettingKeywords(SpeechKeywords, total=False):
+class SettingKeywords(SpeechKeywords, LifeKeywords, MusicKeywords, VisitKeywords, total=False):
     layers: str | Iterable[str] | None
     seed: int | None
     preset: PathLike | None
@@ -68,6 +71,7 @@ def updated(settings: Settings, keywords: Mapping[str, Any]) -> Settings:
         mouth=preset_name(given.get("mouth", settings.mouth)),
         pin_polish=bool(given.get("pin_polish", settings.pin_polish)),
         speech=_speech(settings.speech, given),
+        **{name: _group(getattr(settings, name), given) for name in OPTION_GROUPS},
     )
 
 
@@ -127,7 +131,6 @@ def _layers(value: str | Iterable[str]) -> tuple[str, ...]:
 
 
 def _speech(options: SpeechOptions, given: Mapping[str, Any]) -> SpeechOptions:
-    """An empty path takes a file's setting away."""
     readers: dict[str, Any] = {
         "audio": lambda path: Path(path) if path else None,
         "speakers": names_in,
@@ -138,16 +141,25 @@ def _speech(options: SpeechOptions, given: Mapping[str, Any]) -> SpeechOptions:
             else dict(words)
         ),
     }
-    changes = {}
-    for name in given.keys() & SpeechKeywords.__annotations__.keys():
-        try:
-            kind = SpeechOptions.__annotations__[name]
-            changes[name] = (
-                readers[name](given[name])
-                if name in readers
-                else msgspec.convert(given[name], kind)
-            )
-        except msgspec.ValidationError as error:
-            remedy = "`byplay bake --help` lists the choices"
-            raise InputError(Place(f"{name} {given[name]}"), str(error), remedy) from None
+    kinds = SpeechOptions.__annotations__
+    changes = {
+        name: readers[name](given[name]) if name in readers else _as(kinds[name], name, given[name])
+        for name in given.keys() & SpeechKeywords.__annotations__.keys()
+    }
     return replace(options, **changes)
+
+
+def _group(options: Any, given: Mapping[str, Any]) -> Any:
+    kinds = {one.name: one.type for one in fields(options) if one.name in given}
+    return replace(options, **{name: _as(kind, name, given[name]) for name, kind in kinds.items()})
+
+
+def _as(kind: Any, name: str, value: Any) -> Any:
+    """An empty path takes a file's setting away."""
+    if kind == Path | None:
+        return Path(value).absolute() if value else None
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        remedy = "`byplay bake --help` lists the choices"
+        raise InputError(Place(f"{name} {value}"), str(error), remedy) from None

@@ -12,12 +12,16 @@ from .blender.holders import objects_of
 from .blender.importing import import_character
 from .blender.overrides import open_instance
 from .blender.placing import place_together
+from .blender.sampling import sample_scene
 from .blender.session import Scene
 from .blender.storage import load_project
+from .blender.survey import survey
 from .casting import is_file, match_by_name
+from .model.clock import Clock
 from .model.errors import InputError, Place
 from .model.progress import Progress
 from .model.project import Part, Project
+from .model.world import World
 
 
 def with_speakers(scene: Scene, project: Project, speakers: Sequence[str]) -> Project:
@@ -81,6 +85,13 @@ def prop_names(scene: Scene, project: Project) -> list[str]:
     roots = [scene.objects[part.object] for part in project.cast.values()]
     theirs = {one for root in roots for one in [*objects_of(root), target_of(root)]}
     return sorted(one.name for one in scene.objects if one not in theirs)
+
+
+def world_of(scene: Scene, project: Project, clock: Clock) -> World:
+    """As far as the scene's last frame."""
+    times = clock.times(max(clock.time(scene.frame_end), 0.0))
+    characters = sample_scene(scene, project.cast, (), clock, times).characters
+    return survey(scene, characters, prop_names(scene, project), clock, times)
 
 
 def _object_name(scene: Scene, who: str) -> str:

@@ -26,7 +26,7 @@ from byplay.addon.blender.tracks import GENERATED, action_of
 from byplay.addon.checks.run import check_briefly
 from byplay.addon.hearing import hear, read_input
 from byplay.addon.model.progress import quiet
-from byplay.addon.pipeline import direct
+from byplay.addon.pipeline import direct, setting_of
 
 INSERTED_FRAMES = 240
 """`keyframe_insert` only slows as curves grow, so scaling these up to the scene flatters it."""
@@ -55,7 +55,7 @@ def bake_by_parts(script, cast):
         project = jobs.prepare(scene, job, None)
     transcript, clock = hear(project, quiet), baking.clock_of(scene, project)
     with timed(seconds, "plan"):
-        performance = direct(project, transcript, clock)
+        performance = direct(setting_of(project, clock), transcript)
     with timed(seconds, "calibration and sampling"):
         bake = baking.measure(scene, project, performance, 0.0, job.extent)
     with timed(seconds, "motion and keys"):

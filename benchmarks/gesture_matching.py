@@ -16,7 +16,7 @@ from byplay.addon.model.library import Library, measure
 from byplay.addon.model.progress import quiet
 from byplay.addon.model.project import Part, Project, Settings
 from byplay.addon.model.stroke import REST
-from byplay.addon.pipeline import direct
+from byplay.addon.pipeline import direct, setting_of
 from byplay.addon.planning.gesture.choosing import Situation, choose
 from byplay.addon.planning.gesture.library import load_library
 from byplay.addon.planning.gesture.plan import Gesturer, plan_gestures
@@ -61,7 +61,7 @@ def main():
     transcript, clock = hear(Project(dialogue), quiet), Clock(Fraction(24), 1)
     cast = dict.fromkeys(dialogue.speakers, Part())
     projects = (Project(dialogue, cast, Settings(("gesture",), seed)) for seed in range(10))
-    talks = [direct(project, transcript, clock).turns for project in projects]
+    talks = [direct(setting_of(project, clock), transcript).turns for project in projects]
     matched, unmatched = (
         np.mean([parameter_error(turns, baseline) for turns in talks])
         for baseline in ("none", "unmatched")

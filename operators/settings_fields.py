@@ -1,11 +1,15 @@
 """The settings of the whole scene."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, get_args
+from dataclasses import Field
+from dataclasses import fields as fields_of
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
 
 from bpy.types import PropertyGroup
 
 from ..addon import presets
+from ..addon.model.project import OPTION_GROUPS
 from ..addon.model.speech_options import Listener, Recogniser, Synthesiser
 from ..addon.speech.languages import language_codes
 from . import fields
@@ -15,7 +19,8 @@ from .stored import stored
 def _link(name: str) -> tuple[fields.Read, fields.Write]:
     def read(row: Any) -> Any:
         settings = stored().project.settings
-        return getattr(settings if hasattr(settings, name) else settings.speech, name)
+        groups = (getattr(settings, group) for group in (*OPTION_GROUPS, "speech"))
+        return getattr(next((one for one in groups if hasattr(one, name)), settings), name)
 
     return read, lambda row, value: {name: value}
 
@@ -32,8 +37,19 @@ def _file(name: str, label: str, about: str, unit: str) -> Any:
     )
 
 
+def _option(option: Field[Any]) -> Any:
+    said = option.metadata["label"], option.metadata["about"]
+    if get_origin(option.type) is Literal:
+        return _choice(option.name, *said, lambda: get_args(option.type))
+    if option.type == Path | None:
+        return fields.path(*said, *_link(option.name))
+    kinds: dict[Any, str] = {bool: "Bool", int: "Int", float: "Float", str: "String"}
+    return fields.linked(f"{kinds[option.type]}Property", *said, *_link(option.name))
+
+
 class ByplaySettings(PropertyGroup):
     __annotations__ = {
+        **{one.name: _option(one) for group in OPTION_GROUPS.values() for one in fields_of(group)},
         "preset": _choice(
             "preset",
             "Style",

@@ -21,7 +21,7 @@ from byplay.addon.model.transcript import (
     Utterance,
     Word,
 )
-from byplay.addon.pipeline import direct
+from byplay.addon.pipeline import direct, setting_of
 
 LETTER_S, PAUSE_S = 0.07, 0.6
 LAYERS = ("gaze", "expression", "idle")
@@ -65,7 +65,9 @@ def perform(script, seed=0, preset="default", cast=None, props=(), layers=LAYERS
     heard = tuple(one if isinstance(one, Utterance) else voiced(one) for one in given)
     parts = {one.line.speaker: Part() for one in heard} | (cast or {})
     project = Project(cast=parts, settings=replace(Settings(layers, seed), preset=str(preset)))
-    return direct(project, Transcript(heard, {}), Clock(Fraction(24), 1), seconds, props)
+    return direct(
+        setting_of(project, Clock(Fraction(24), 1), props), Transcript(heard, {}), seconds
+    )
 
 
 def doing(performance, character, lexeme):

@@ -157,7 +157,7 @@ def meshes_hidden(scene: Scene, needed: Collection[Object] = ()) -> Iterator[Non
 
 def _reader(one: Object, skeleton: Skeleton | None) -> Reader:
     read = partial(snapshot, skeleton) if skeleton else lambda: np.array(one.matrix_world)
-    return read, _may_move(one, set())
+    return read, may_move(one, set())
 
 
 def _play(
@@ -175,7 +175,7 @@ def _play(
     return shots
 
 
-def _may_move(one: Object | None, seen: set[Object]) -> bool:
+def may_move(one: Object | None, seen: set[Object]) -> bool:
     if one is None or one in seen:
         return False
     seen.add(one)
@@ -191,7 +191,7 @@ def _may_move(one: Object | None, seen: set[Object]) -> bool:
         leaders += [source for source in sources if isinstance(source, Object)]
     follows_path = any(each.type == "FOLLOW_PATH" for each in own)
     animated = follows_path or any(True for _ in user_curves(one))
-    return animated or any(_may_move(leader, seen) for leader in [one.parent, *leaders])
+    return animated or any(may_move(leader, seen) for leader in [one.parent, *leaders])
 
 
 def _hindrances(root: Object) -> Iterator[str]:

@@ -2,10 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import Any, get_args
+from dataclasses import Field, fields
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
 
 from ..exports import FORMATS
-from ..model.project import LAYER_NAMES
+from ..model.project import LAYER_NAMES, OPTION_GROUPS
 from ..model.speech_options import Listener, Recogniser, Synthesiser
 
 Arguments = dict[str, Any]
@@ -70,3 +72,18 @@ def add_performance(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="leave keys on Polish at their scene times when lines move",
     )
+    for title, group in OPTION_GROUPS.items():
+        section = parser.add_argument_group(title)
+        for one in fields(group):
+            flag, about = f"--{one.name.replace('_', '-')}", one.metadata["about"]
+            section.add_argument(flag, help=about[0].lower() + about[1:], **_taking(one))
+
+
+def _taking(option: Field[Any]) -> Arguments:
+    if option.type is bool:
+        return {"action": argparse.BooleanOptionalAction}
+    if get_origin(option.type) is Literal:
+        return {"choices": get_args(option.type)}
+    if option.type == Path | None:
+        return {"metavar": "FILE"}
+    return {"type": option.type, "metavar": "TEXT" if option.type is str else "N"}

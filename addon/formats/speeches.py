@@ -71,6 +71,11 @@ def dialogue_of(source: Path, script: Script) -> Dialogue:
     if all(line.start is not None for line in speeches if _is_spoken(line)):
         speeches.sort(key=lambda line: line.start or 0.0)
     lines, skipped = _spoken_lines(speeches)
+    asides = [line for line in skipped if line.speaker and line.directions]
+    if not lines and asides:
+        directions = tuple(one for line in asides for one in _under_name(line, 0))
+        actors = tuple(dict.fromkeys(line.speaker or "" for line in asides))
+        return Dialogue(source, (), tuple(warnings), directions, actors=actors)
     if not lines:
         remedy = "Write lines as `NAME: words`, or as a NAME in capitals with the words below it"
         raise InputError(
@@ -82,6 +87,10 @@ def dialogue_of(source: Path, script: Script) -> Dialogue:
         _skip_notice(line) for line in skipped if line.directions or line.speaker or line.id
     )
     return Dialogue(source, _numbered(lines), (*warnings, *timing_notices(lines)))
+
+
+def _under_name(line: Line, word: int) -> list[Direction]:
+    return [Direction(direction.text, word, line.speaker) for direction in line.directions]
 
 
 def _is_spoken(line: Line) -> bool:
@@ -113,9 +122,10 @@ def _one_spelling_each(speeches: Sequence[Line]) -> Iterable[Line]:
 
 
 def _spoken_lines(speeches: Sequence[Line]) -> tuple[list[Line], list[Line]]:
-    """The lines, and the wordless speeches that have no line of the same speaker next to them."""
+    """The lines, and the wordless speeches whose directions no line could carry."""
     lines: list[Line] = []
     skipped: list[Line] = []
+    opening: list[Line] = []
     for turn in _turns(speeches):
         first = len(lines)
         carried: list[Direction] = []
@@ -128,12 +138,25 @@ def _spoken_lines(speeches: Sequence[Line]) -> tuple[list[Line], list[Line]]:
                 carried = []
             else:
                 carried += (Direction(direction.text, 0) for direction in line.directions)
-        skipped += turn if len(lines) == first else apart
+        if len(lines) == first:
+            # Someone who acts without a word does so as the line before ends.
+            mimes = [one for one in turn if one.speaker and one.directions and one not in apart]
+            apart, carried = [one for one in turn if one not in mimes], []
+            if lines:
+                word = len(lines[-1].text.split())
+                mimed = (one for mime in mimes for one in _under_name(mime, word))
+                lines[-1] = replace(lines[-1], directions=(*lines[-1].directions, *mimed))
+            else:
+                opening += mimes
+        skipped += apart
         if carried and len(lines) > first:
             last = lines[-1]
             trailing = (Direction(direction.text, len(last.text.split())) for direction in carried)
             lines[-1] = replace(last, directions=(*last.directions, *trailing))
-    return lines, skipped
+    if not lines:
+        return [], [*opening, *skipped]
+    mimed = (one for mime in opening for one in _under_name(mime, 0))
+    return [replace(lines[0], directions=(*mimed, *lines[0].directions)), *lines[1:]], skipped
 
 
 def _turns(speeches: Sequence[Line]) -> Iterable[list[Line]]:

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
 
-from .stroke import ArmRest, Gesture
 from .transcript import Utterance
 
 CAMERA = ""
 """The target of a character who has no one else to look at."""
 AHEAD = "(ahead)"
 """The target of a character who takes no part."""
+
+
+class Detail(Protocol):
+    """Any frozen dataclass. Each part of the motion plays the types that it knows."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,10 @@ class Say:
 
 @dataclass(frozen=True)
 class Look:
-    """A look at a character, an object or the camera, or that many degrees off it."""
+    """A look at a character, an object or the camera, or that many degrees off it.
+
+    A target such as `1.5,0,0.3` is a point in the world.
+    """
 
     target: str
     left: float = 0.0
@@ -71,4 +80,10 @@ class Act:
     noise: int = 0
 
 
-Detail = Say | Look | HeadMove | Expression | Feeling | Gesture | ArmRest | Act
+@dataclass(frozen=True)
+class Interrupt:
+    """Ends a block's behaviours gracefully: all, or those included, less those excluded."""
+
+    block: str
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .errors import Place
+from .events import Message
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,8 @@ class Direction:
     text: str
     word: int
     """Index in `Line.text.split()` of the word that follows it; the word count if none does."""
+    actor: str | None = None
+    """Whom it directs, if it stood under a name other than the line's speaker."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,19 @@ class Dialogue:
     source: Path
     lines: tuple[Line, ...]
     warnings: tuple[str, ...] = ()
+    directions: tuple[Direction, ...] = ()
+    """Those of a script in which nothing is spoken."""
+    messages: tuple[Message, ...] = ()
+    """BML, whose speeches are the lines."""
+    music: Path | None = None
+    """A MIDI file, whose lyrics are the lines."""
+    improv: str = ""
+    """Actions, scripts and rules for the actors, as they were written."""
+    actors: tuple[str, ...] = ()
+    """Those whom an input names and needs, other than its speakers."""
 
     @property
     def speakers(self) -> tuple[str, ...]:
-        """The named speakers, in the order in which they first speak."""
-        return tuple(dict.fromkeys(line.speaker for line in self.lines if line.speaker is not None))
+        """Everyone who must be cast: the speakers as they first speak, and then the actors."""
+        named = (line.speaker for line in self.lines if line.speaker is not None)
+        return tuple(dict.fromkeys([*named, *self.actors]))

@@ -6,9 +6,12 @@ from typing import Any
 
 from .dialogue import Dialogue
 from .edits import LineEdits
+from .life_options import LifeOptions
 from .manner import Chances, Eyeline
+from .music_options import MusicOptions
 from .speech_options import SpeechOptions
 from .transcript import VoiceNorm
+from .visit_options import VisitOptions
 
 LAYER_NAMES = ("lips", "expression", "gaze", "gesture", "idle")
 
@@ -23,6 +26,13 @@ class Settings:
     pin_polish: bool = False
     """Keys on Polish stay at their scene times when lines move."""
     speech: SpeechOptions = field(default_factory=SpeechOptions)
+    life: LifeOptions = field(default_factory=LifeOptions)
+    music: MusicOptions = field(default_factory=MusicOptions)
+    visit: VisitOptions = field(default_factory=VisitOptions)
+
+
+OPTION_GROUPS: dict[str, Any] = {"life": LifeOptions, "music": MusicOptions, "visit": VisitOptions}
+"""The parts of the settings whose fields are all made with `option`."""
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,17 @@ from .details import Detail
 
 GESTURE_SYNCS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
 SYNCS = {
-    "gesture": GESTURE_SYNCS,
-    "head": GESTURE_SYNCS,
-    "posture": ("start", "ready", "relax", "end"),
-    "faceLexeme": ("start", "attackPeak", "relax", "end"),
-    "gazeShift": ("start", "end"),
-    "postureShift": ("start", "end"),
-    "speech": ("start", "end"),
+    **dict.fromkeys(("gesture", "pointing", "head"), GESTURE_SYNCS),
+    **dict.fromkeys(("gaze", "posture"), ("start", "ready", "relax", "end")),
+    **dict.fromkeys(("face", "faceLexeme", "faceFacs"), ("start", "attackPeak", "relax", "end")),
+    **dict.fromkeys(
+        ("faceShift", "gazeShift", "postureShift", "headDirectionShift"), ("start", "end")
+    ),
+    **dict.fromkeys(("speech", "wait", "locomotion", "interrupt", "audiofile"), ("start", "end")),
 }
+
+AUTOMATIC, DIRECTED = 50, 100
+"""Priorities: of what a character does unasked, and of what it is told to do."""
 
 
 @dataclass(frozen=True, order=True)
@@ -58,6 +61,8 @@ class Behavior:
     """One fewer than its sync points."""
     required: bool = False
     """If it cannot be scheduled, its whole block is refused."""
+    priority: int = AUTOMATIC
+    """Of two that need one part of the body, the higher has it."""
 
     @property
     def syncs(self) -> tuple[str, ...]:

@@ -115,6 +115,16 @@ class Utterance:
     origin: float | None = None
     """When `audio` must start in the scene for the line to keep the times that its file gives."""
 
+    @staticmethod
+    def silence(line: Line) -> "Utterance":
+        """Stands for the dialogue of a scene in which nothing is said."""
+        flat = Contour(0.0, np.zeros(0))
+        return Utterance(line, Path(), False, 0.0, 0.0, (), (), (), (), (), flat, flat)
+
+    @property
+    def silent(self) -> bool:
+        return self.audio == Path()
+
 
 @dataclass(frozen=True)
 class VoiceNorm:

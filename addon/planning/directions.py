@@ -53,7 +53,11 @@ class Reader:
             if self.is_conditional(direction.text):
                 unread.append((direction, direction.text))
                 continue
-            blank = Order(speaker, direction)
+            actor = self.target(direction.actor) if direction.actor else speaker
+            if actor is None or actor not in self.characters:
+                unread.append((direction, direction.text))
+                continue
+            blank = Order(actor, direction)
             for clause in self._clauses(direction.text):
                 blank, words = self._subject(blank, words_of(clause))
                 found, whole = self._orders(blank, words)

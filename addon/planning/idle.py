@@ -89,6 +89,7 @@ def plan_breaths(turn: Turn, character: str, style: IdleStyle) -> Iterator[Cue]:
     stirred = max(min(turn.mood(character, turn.spoken.start).vigour, 1.0), -1.0)
     period = 60 / (style.breaths_per_minute * (1 + 0.25 * stirred))
     speaking = _speaking_peaks(turn, period) if character == turn.speaker else []
+    speaking = [] if turn.utterance.silent else speaking
     start, end = turn.span
     if speaking:
         start = max(turn.spoken.end, speaking[-1] + period / 2)

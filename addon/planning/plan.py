@@ -56,7 +56,7 @@ def plan(
     deeds = _deeds(turns, styles, reader.vocabulary, draw)
     readings = {speech.line.id: speech.reading for speech in speeches}
     gesturing = [for_the_arms(turn, readings[turn.id], reader) for turn in turns]
-    cues = [_say(turn) for turn in turns]
+    cues = [_say(turn) for turn in turns if not turn.utterance.silent]
     for name, style in styles.items():
         if Layer.GAZE in layers:
             cues += _eyes_and_head(name, deeds[name], style)
@@ -82,7 +82,9 @@ def _deeds(
     turns: Sequence[Turn], styles: Styles, vocabulary: Vocabulary, draw: Draw | None
 ) -> dict[str, Deeds]:
     nodes = {name: load_nodes(style.gaze, vocabulary) for name, style in styles.items()}
-    fired = [run_nets(turn, nodes, vocabulary, draw) for turn in turns]
+    fired = [
+        {} if turn.utterance.silent else run_nets(turn, nodes, vocabulary, draw) for turn in turns
+    ]
     return {
         name: [
             (turn, [*fired_deeds(turn, firings.get(name, ())), *directed_deeds(turn, name)])

@@ -101,6 +101,8 @@ class Turn:
 
     def at(self, time: float) -> SyncRef:
         """A scene time as an offset from the speech, so that it moves when the line does."""
+        if self.utterance.silent:
+            return SyncRef(offset=max(time, 0.0))
         return SyncRef(f"{self.id}:speech", "start", max(time, 0.0) - self.spoken.start)
 
     def stream(self, *purpose: object) -> np.random.Generator:

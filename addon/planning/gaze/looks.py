@@ -43,7 +43,7 @@ class Glance:
 
 def plan_looks(turn: Turn, character: str, deeds: Sequence[Deed], style: GazeStyle) -> list[Glance]:
     """From the nets' deeds. A turn's first look is always kept, so that it leans on no other."""
-    if character not in turn.present:
+    if character not in turn.present or turn.utterance.silent:
         look = Look(AHEAD, noise=turn.noise(character, "absent"))
         return [Glance(turn, "absent", turn.span[0], look, "no part in this scene")]
     own = sorted((d for d in deeds if d.move.act in LOOK_ACTS and not d.directed), key=_time)

@@ -1,0 +1,1 @@
+"""Performs blocks and events as they arrive."""

@@ -1,0 +1,1 @@
+"""Scores, beats and their sound, with no thought of who performs them."""
