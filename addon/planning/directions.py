@@ -12,7 +12,7 @@ from .moves import Move
 from .vocabulary import USUAL_STRENGTH, Verb, Vocabulary, Words, longest, words_of
 
 CLAUSE_END = re.compile(r"[,;!?+&]|\.(?=\s|$)|--|\N{EM DASH}")
-TARGETED = ("address", "look", "glance", "watch")
+TARGETED = ("address", "look", "glance", "watch", "search", "want", "fear")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Order:
     moves: tuple[Move, ...] = ()
     size: float = 1.0
     """From a word of degree: `(nods slightly)`."""
+    deferred: bool = False
+    """It waits its turn in an instruction, and its moment comes as an event."""
 
     @property
     def cause(self) -> str:

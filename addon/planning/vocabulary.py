@@ -16,7 +16,8 @@ from .signs import load_signs
 USUAL_STRENGTH = 0.75
 """Of an emotion that is named with no word of degree."""
 
-Verb = Literal["address", "look", "glance", "watch", "release", "cheat", "cut_in", "wait"]
+Attending = Literal["watch", "search", "want", "fear", "release"]
+Verb = Literal["address", "look", "glance", "cheat", "cut_in", "wait", Attending]
 Words = tuple[str, ...]
 Meaning = TypeVar("Meaning")
 
