@@ -1,8 +1,12 @@
-"""`python -m byplay`."""
+"""The `byplay` command, and `python -m byplay`."""
 
-import sys
-
+from .addon.blender.leaving import leave
 from .addon.cli import main
 
+
+def run() -> None:
+    leave(main())
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from . import realizing
+from .blender.sound_decoding import decode_with_blender
 from .casting import players
 from .model.clock import Clock
 from .model.controls import Layer
@@ -50,6 +51,7 @@ def setting_of(
         tuple(props),
         1 / float(clock.rate),
         survey or (lambda: bare_stage(list(project.cast))),
+        decode_with_blender,
     )
 
 

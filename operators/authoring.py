@@ -24,7 +24,7 @@ class BYPLAY_OT_make_library(FileOperator):
     action: StringProperty(
         name="Action",
         description="An action of this file, in place of those",
-        search=lambda *_: list(bpy.data.actions.keys()),
+        search=lambda operator, context, typed: list(bpy.data.actions.keys()),
     )
 
     def act(self, context: Context) -> str:

@@ -13,7 +13,7 @@ from ..addon.rehearsal import Step
 from ..addon.report import Report
 from ..addon.stepping import bake_in_steps
 from ..addon.tools.edit import edit, remove
-from .feedback import ByplayOperator, Result, a_bake, a_dialogue, a_full_cast, status
+from .feedback import ByplayOperator, Result, a_bake, a_full_cast, status
 from .rows import redraw
 
 POLL_S = 0.05
@@ -38,7 +38,7 @@ class BYPLAY_OT_bake(ByplayOperator):
     bl_idname = "byplay.bake"
     bl_label = "Bake Performance"
     bl_options = {"UNDO"}  # noqa: RUF012
-    needs = (a_dialogue, a_full_cast)
+    needs = (a_full_cast,)
 
     __annotations__ = {
         "lines": _option(StringProperty, "Lines", "Bake these line ids, or all, changed or not"),
@@ -123,6 +123,8 @@ class BYPLAY_OT_bake(ByplayOperator):
         status.findings = []
         baked = sum(line["keys"] == "new" for line in report["lines"])
         notes = f", with {len(report['warnings'])} notes in the panel" if report["warnings"] else ""
+        if not report["lines"]:
+            return f"Baked {', '.join(report['characters'])}{notes}"
         return f"Baked {baked} of {len(report['lines'])} lines{notes}"
 
 

@@ -76,7 +76,7 @@ class BYPLAY_OT_reload_dialogue(ByplayOperator):
     def act(self, context: Context) -> str:
         dialogue = stored().project.dialogue
         assert dialogue is not None
-        text = Path(dialogue.lines[0].place.file)
+        text = Path(dialogue.lines[0].place.file) if dialogue.lines else dialogue.source
         has_text = is_audio(dialogue.source) and text != dialogue.source and text.is_file()
         edit(dialogue=dialogue.source, words=text if has_text else "")
         return _imported(self, context)
@@ -118,7 +118,8 @@ def _imported(operator: ByplayOperator, context: Context) -> str:
     dialogue = stored().project.dialogue
     assert dialogue is not None
     operator.warn(dialogue.warnings)
-    return f"Read {len(dialogue.lines)} lines from {dialogue.source.name}"
+    lines = f"{len(dialogue.lines)} lines from " if dialogue.lines else ""
+    return f"Read {lines}{dialogue.source.name}"
 
 
 def _cast_the_rest() -> None:
@@ -129,6 +130,8 @@ def _cast_the_rest() -> None:
     objects = current_scene().objects
     free = [name for name in armature_names(current_scene()) if name not in taken]
     free.sort(key=lambda name: objects[name].matrix_world.translation.x)
+    if not cast:
+        waiting = free  # music and BML may name no one
     if len(waiting) == len(free):
         for name, armature in zip(waiting, free, strict=True):
             edit(character=name, object=armature)

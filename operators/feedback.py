@@ -140,7 +140,7 @@ def at_leisure(context: Context) -> str | None:
 
 
 def a_dialogue(context: Context) -> str | None:
-    return None if stored().lines else "Import a script or a recording first"
+    return None if stored().project.dialogue else "Import a script or a recording first"
 
 
 def a_bake(context: Context) -> str | None:

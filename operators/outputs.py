@@ -22,7 +22,9 @@ def _switch(name: str, description: str) -> Any:
 
 def _member(name: str, description: str) -> Any:
     return StringProperty(
-        name=name, description=description, search=lambda *_: list(stored().project.cast)
+        name=name,
+        description=description,
+        search=lambda operator, context, typed: list(stored().project.cast),
     )
 
 

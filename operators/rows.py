@@ -42,7 +42,7 @@ def sync(scene: Scene | None) -> None:
 def sync_soon(scene: Scene) -> None:
     """A panel may not write while it draws. This catches a file baked without the panel."""
     stale = scene.byplay.shown != _token(stored(scene))  # type: ignore[attr-defined]
-    if stale and stored(scene).project.dialogue and not bpy.app.timers.is_registered(sync_now):
+    if stale and stored(scene).project.cast and not bpy.app.timers.is_registered(sync_now):
         bpy.app.timers.register(sync_now)
 
 

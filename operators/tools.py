@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
+from ..addon import presets
 from ..addon.model.errors import InputError, Place
 from ..addon.tools.check import check
 from ..addon.tools.demo import demo
@@ -79,8 +80,18 @@ class BYPLAY_OT_demo(ByplayOperator):
     bl_idname = "byplay.demo"
     bl_label = "Open the Demo"
 
+    example: StringProperty(
+        name="Example",
+        description="Another scene. Empty for two people talking",
+        search=lambda operator, context, typed: presets.names("examples"),
+    )
+
+    def invoke(self, context: Context | None, event: Any) -> Result:
+        assert context is not None and context.window_manager is not None
+        return context.window_manager.invoke_props_dialog(self)
+
     def act(self, context: Context) -> None:
-        demo()
+        demo(**self.keywords())
 
 
 CLASSES = (

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from byplay.addon.blender.leaving import leave
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish(session, exitstatus):
+    """After the summary, and in place of Blender's own way out."""
+    if "bpy" in sys.modules:
+        session.config.add_cleanup(lambda: leave(int(exitstatus)))
 
 
 @pytest.fixture(scope="session")

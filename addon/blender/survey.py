@@ -75,7 +75,10 @@ def _things(
         rows, own = np.array(states[one]), times[: len(states[one])]
         shown = None if rows[:, 7].all() else Track(own, rows[:, 7:])
         place, turn = Track(own, rows[:, :3]), Track(own, continuous(rows[:, 3:7]))
-        yield one.name, Thing(place, turn, shapes[one], shown)
+        yield (
+            one.name,
+            Thing(place, turn, shapes[one], shown, one.parent.name if one.parent else None),
+        )
 
 
 def _state(one: Object) -> list[float]:

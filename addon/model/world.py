@@ -18,6 +18,7 @@ class Thing:
     """Corners, (n, 3, 3), in metres from its origin along its own axes. An empty has none."""
     shown: Track | None = None
     """1 while it is visible and 0 while it is hidden; None if it always shows."""
+    parent: str | None = None
 
 
 @dataclass(frozen=True)

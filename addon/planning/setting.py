@@ -12,6 +12,7 @@ from ..model.schedule import Schedule
 from ..model.score import Block
 from ..model.transcript import Utterance
 from ..model.world import World
+from ..speech.audio import Decoder
 from ..styles import Style
 from .body import Blocking
 from .turn import Turn
@@ -30,6 +31,8 @@ class Setting:
     """The names of the scene's other objects."""
     frame_s: float
     survey: Callable[[], World]
+    decode: Decoder | None = None
+    """Reads the kinds of sound file that only Blender can."""
 
     @cached_property
     def world(self) -> World:

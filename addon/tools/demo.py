@@ -13,15 +13,18 @@ from .render import render, turns_of
 def demo(
     output: PathLike | None = None,
     *,
+    example: str | None = None,
     video: bool = True,
     download: bool = False,
     progress: Progress = quiet,
 ) -> Report:
     """Bake the demo in a new scene, and save demo.blend and demo.mp4 in the folder `output`.
 
-    `download` allows fetching the characters' CC0 data, once; without it they are simple ones.
+    An `example` is another scene, whose files take its name. `download` allows fetching the
+    characters' CC0 data, once; without it they are simple ones.
     """
-    blend, movie = (Path(output or "") / f"demo{suffix}" for suffix in (".blend", ".mp4"))
+    name = Path(example or "demo").stem
+    blend, movie = (Path(output or "") / f"{name}{suffix}" for suffix in (".blend", ".mp4"))
     if output is not None:
         check_output(blend, [".blend"])
         check_output(movie, [".mp4"])
@@ -29,12 +32,14 @@ def demo(
     from ..blender.demo import build_demo_scene, cut_demo_cameras
 
     scene = session.start_empty()
-    built = build_demo_scene(download=download, progress=progress)
-    scene.frame_end = scene.frame_start
-    report = bake(built.script, cast=built.cast, voices=built.voices, progress=progress)
-    cut_demo_cameras(scene, turns_of(scene))
+    built = build_demo_scene(download=download, example=example, progress=progress)
+    report = bake(built.script, progress=progress, **built.options)
+    if example is None:
+        cut_demo_cameras(scene, turns_of(scene))
     if output is not None:
         session.save_copy(blend)
         if video:
             render(output=movie, progress=progress)
-    return {**report, "warnings": [*built.warnings, *report["warnings"]]}
+    # Everyone is given a voice, whether they speak or not.
+    own = [one for one in report["warnings"] if not one.startswith("--voices:")]
+    return {**report, "warnings": [*built.warnings, *own]}

@@ -14,6 +14,9 @@ CLASSES = (
     lines.BYPLAY_PT_behaviors,
     scene.BYPLAY_PT_layers,
     scene.BYPLAY_PT_settings,
+    scene.BYPLAY_PT_life,
+    scene.BYPLAY_PT_music,
+    scene.BYPLAY_PT_visit,
     scene.BYPLAY_PT_models,
     scene.BYPLAY_PT_tools,
 )

@@ -6,10 +6,10 @@ from ...addon.blender.strengths import strength_keys
 from ...addon.model.controls import quoted
 from ..line_fields import clock
 from ..stored import Stored, active, active_part, stored, view
-from .base import Sidebar, WithDialogue, form, paragraph, rows
+from .base import Sidebar, form, paragraph, rows
 
 
-class BYPLAY_PT_cast(WithDialogue):
+class BYPLAY_PT_cast(Sidebar):
     bl_idname = "BYPLAY_PT_cast"
     bl_label = "Cast"
 

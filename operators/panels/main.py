@@ -22,6 +22,8 @@ class BYPLAY_PT_main(Sidebar):
             row = layout.row()
             row.operator("byplay.use_strips", text="Use Strips", icon="SEQUENCE")
             row.operator("byplay.demo", text="Demo", icon="COMMUNITY")
+            if now.project.cast:
+                _bake(layout, context, now)
         else:
             row = layout.row(align=True)
             row.operator(
@@ -79,9 +81,8 @@ def _bake(layout: Any, context: Any, now: Stored) -> None:
         row.progress(factor=status.share, text=status.task)
         row.operator("byplay.cancel", text="", icon="CANCEL")
         return
-    row.operator(
-        "byplay.bake", text="Bake Changes" if now.report else "Bake Performance", icon="ACTION"
-    )
+    first = "Bake Performance" if now.project.dialogue else "Give Life"
+    row.operator("byplay.bake", text="Bake Changes" if now.report else first, icon="ACTION")
     if now.report:
         playing = context.screen is not None and context.screen.is_animation_playing
         row.operator("screen.animation_play", text="", icon="PAUSE" if playing else "PLAY")

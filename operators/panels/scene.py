@@ -1,20 +1,25 @@
 """Layers, settings and tools, which concern the whole scene."""
 
+from dataclasses import fields
 from typing import Any
 
 from ...addon.blender.tracks import action_of
 from ...addon.model.controls import Layer
-from ...addon.model.project import LAYER_NAMES
+from ...addon.model.project import LAYER_NAMES, OPTION_GROUPS
 from ...addon.tools.models import models
 from ..feedback import status
 from ..layer_fields import holder_with
-from ..stored import Stored, view
-from .base import Sidebar, WithDialogue, form, paragraph
+from ..stored import Stored, stored, view
+from .base import Sidebar, form, paragraph
 
 
-class BYPLAY_PT_layers(WithDialogue):
+class BYPLAY_PT_layers(Sidebar):
     bl_idname = "BYPLAY_PT_layers"
     bl_label = "Layers"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(stored().project.cast)
 
     def fill(self, layout: Any, context: Any, now: Stored) -> None:
         layers, column = view(context).layers, layout.column(align=True)
@@ -50,6 +55,30 @@ class BYPLAY_PT_settings(Sidebar):
         layout.separator()
         form(layout, settings, ("language", "audio", "require_audio", "synthesiser"))
         form(layout, settings, ("listen_for", "recogniser", "pronunciations", "speakers", "turns"))
+
+
+class _Options(Sidebar):
+    bl_parent_id = "BYPLAY_PT_settings"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    def fill(self, layout: Any, context: Any, now: Stored) -> None:
+        group = OPTION_GROUPS[self.bl_idname.removeprefix("BYPLAY_PT_")]
+        form(layout, view(context).settings, [one.name for one in fields(group)])
+
+
+class BYPLAY_PT_life(_Options):
+    bl_idname = "BYPLAY_PT_life"
+    bl_label = "Life"
+
+
+class BYPLAY_PT_music(_Options):
+    bl_idname = "BYPLAY_PT_music"
+    bl_label = "Music"
+
+
+class BYPLAY_PT_visit(_Options):
+    bl_idname = "BYPLAY_PT_visit"
+    bl_label = "Visitor"
 
 
 class BYPLAY_PT_models(Sidebar):

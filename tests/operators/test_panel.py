@@ -1,4 +1,5 @@
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import bpy
@@ -62,9 +63,16 @@ def draw_panels():
     for panel in panels.CLASSES:
         if not hasattr(panel, "poll") or panel.poll(bpy.context):
             shown = SimpleNamespace(layout=Layout(drawn), bl_idname=panel.bl_idname)
-            shown.fill = lambda *arguments, panel=panel: panel.fill(None, *arguments)
+            shown.fill = partial(panel.fill, shown)
             panel.draw(shown, bpy.context)
     return drawn
+
+
+def test_blender_accepts_every_property_of_every_operator():
+    """It only prints a complaint about one that it refuses."""
+    for one in (one for one in operators.CLASSES if issubclass(one, bpy.types.Operator)):
+        known = getattr(bpy.ops.byplay, one.bl_idname.partition(".")[2]).get_rna_type().properties
+        assert set(vars(one).get("__annotations__", ())) <= set(known.keys()), one
 
 
 def test_import_and_bake_are_all_it_takes_and_a_bake_is_one_undo_step(tmp_path):

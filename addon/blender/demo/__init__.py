@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.types import Scene
@@ -14,6 +15,7 @@ from ...model.progress import Progress, quiet
 from ..render.cameras import cut_cameras
 from ..render.shots import Turn
 from ..render.subjects import find_subjects
+from .examples import FOLDER, Example, set_example
 from .human import build_human
 from .looks import load_looks
 from .room import build_room
@@ -27,18 +29,21 @@ SCRIPT = presets.BUILT_IN / "demo" / "demo.fountain"
 
 @dataclass(frozen=True)
 class DemoScene:
-    """What a bake needs. `cast` names each speaker's armature; `voices` are female or male."""
+    """What to bake in it, and with which keywords."""
 
-    script: Path
-    cast: Mapping[str, str]
-    voices: Mapping[str, str]
+    script: Path | None
+    options: Mapping[str, Any]
     warnings: tuple[str, ...]
 
 
-def build_demo_scene(*, download: bool, progress: Progress = quiet) -> DemoScene:
+def build_demo_scene(
+    *, download: bool, example: str | None = None, progress: Progress = quiet
+) -> DemoScene:
     """Fill the current, empty scene. `download` allows fetching the characters' data, once."""
-    scene, looks = bpy.context.scene, load_looks()
+    scene = bpy.context.scene
     assert scene is not None
+    chosen = presets.load("examples", example, Example) if example else None
+    looks = chosen.looks if chosen else load_looks()
     wheel, warnings = None, []
     try:
         wheel = find_wheel(download=download, progress=progress)
@@ -53,10 +58,15 @@ def build_demo_scene(*, download: bool, progress: Progress = quiet) -> DemoScene
         armature.rotation_euler.z = math.radians(look.turn_deg)
         cast[speaker] = armature.name
     progress("Building the characters", 1.0)
+    options = {"cast": cast, "voices": {speaker: look.voice for speaker, look in looks.items()}}
+    if chosen:
+        set_example(scene, chosen)
+        script = FOLDER / chosen.input if chosen.input else None
+        return DemoScene(script, {**options, **chosen.keywords}, tuple(warnings))
     build_room(scene)
     cut_demo_cameras(scene, ())
-    voices = {speaker: look.voice for speaker, look in looks.items()}
-    return DemoScene(SCRIPT, cast, voices, tuple(warnings))
+    scene.frame_end = scene.frame_start
+    return DemoScene(SCRIPT, options, tuple(warnings))
 
 
 def cut_demo_cameras(scene: Scene, turns: Sequence[Turn]) -> None:

@@ -1,12 +1,12 @@
-"""The demo's set and light, from `presets/demo/room.toml`."""
+"""The demo's set and light, from `presets/demo`."""
 
 import math
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Scene
+from bpy.types import Collection, Object, Scene
 from mathutils import Euler, Vector
 
 from ... import presets
@@ -23,7 +23,10 @@ CREASE_DEG = 40
 
 
 class Prop(presets.Record, frozen=True):
-    """Copies of one shape. A lathe's `profile` is radii and heights, which `size` scales."""
+    """Copies of one shape, at `sizes` of their own if it has them.
+
+    A lathe's `profile` is radii and heights, which `size` scales.
+    """
 
     name: str
     colour: Colour
@@ -32,6 +35,7 @@ class Prop(presets.Record, frozen=True):
     shape: Literal["box", "ball", "lathe"] = "box"
     profile: tuple[tuple[float, float], ...] = ()
     lean_deg: tuple[float, ...] = ()
+    sizes: tuple[arrays.Vector, ...] = ()
 
 
 class Lamp(presets.Record, frozen=True):
@@ -53,15 +57,11 @@ class Room(presets.Record, frozen=True):
     props: list[Prop]
 
 
-def build_room(scene: Scene) -> None:
+def build_room(scene: Scene, name: str = "room") -> None:
     """Add the set, its lamps and a world to the current scene."""
-    room, collection = presets.load("demo", "room", Room), new_collection("Room")
+    room, collection = presets.load("demo", name, Room), new_collection("Room")
     for prop in room.props:
-        part = _prop(prop)
-        uvs = np.zeros((len(edges(part)), 2))
-        piece = Piece(prop.name, part, srgb(prop.colour)[None, None], uvs, MATT)
-        mesh: Any = add_piece(prop.name, piece, collection).data
-        mesh.set_sharp_from_angle(angle=math.radians(CREASE_DEG))
+        add_prop(prop, collection)
     for lamp in room.lamps:
         _add_lamp(lamp, room.aim, collection)
     scene.world = bpy.data.worlds.new("Room")
@@ -69,6 +69,16 @@ def build_room(scene: Scene) -> None:
     scene.render.resolution_x, scene.render.resolution_y = SIZE_PX
     view: Any = scene.view_settings
     view.view_transform = "Standard"
+
+
+def add_prop(prop: Prop, collection: Collection, origin: arrays.Vector = (0, 0, 0)) -> Object:
+    part = _prop(prop)
+    part, uvs = replace(part, points=part.points - origin), np.zeros((len(edges(part)), 2))
+    piece = Piece(prop.name, part, srgb(prop.colour)[None, None], uvs, MATT)
+    added: Any = add_piece(prop.name, piece, collection)
+    added.data.set_sharp_from_angle(angle=math.radians(CREASE_DEG))
+    added.location = origin
+    return cast(Object, added)
 
 
 def _prop(prop: Prop) -> Part:
@@ -80,9 +90,10 @@ def _prop(prop: Prop) -> Part:
         corner = math.sqrt(0.5)
         shape = _lathe(((0, -0.5), (corner, -0.5), (corner, 0.5), (0, 0.5)), 4)
     copies = []
-    for at, lean in zip(prop.at, prop.lean_deg or [0] * len(prop.at), strict=True):
+    leans, sizes = prop.lean_deg or [0] * len(prop.at), prop.sizes or [prop.size] * len(prop.at)
+    for at, lean, size in zip(prop.at, leans, sizes, strict=True):
         turn = np.array(Euler((0, math.radians(lean), 0)).to_matrix())
-        copies.append(replace(shape, points=(shape.points * prop.size) @ turn.T + at))
+        copies.append(replace(shape, points=(shape.points * size) @ turn.T + at))
     return join(copies)
 
 

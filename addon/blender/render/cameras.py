@@ -35,14 +35,14 @@ def cut_cameras(
     settings = scene.render
     fps, aspect = settings.fps / settings.fps_base, settings.resolution_x / settings.resolution_y
     cuts = plan_cuts(subjects, turns, scene.frame_start, fps, aspect)
-    cameras = {view: _add_camera(scene, view) for view in dict.fromkeys(cuts.values())}
+    cameras = {view: add_camera(scene, view) for view in dict.fromkeys(cuts.values())}
     for frame, view in cuts.items():
         scene.timeline_markers.new(view.name, frame=frame).camera = cameras[view]
     scene.camera = cameras[cuts[scene.frame_start]]
     return [camera.data for camera in cameras.values() if isinstance(camera.data, Camera)]
 
 
-def _add_camera(scene: Scene, view: View) -> Object:
+def add_camera(scene: Scene, view: View) -> Object:
     sight = Vector(view.target) - Vector(view.position)
     lens = bpy.data.cameras.new(view.name)
     lens.sensor_fit = "HORIZONTAL"

@@ -71,7 +71,7 @@ def test_the_simple_character_has_a_working_face_and_fingers(scene):
 def test_the_full_characters_are_skinned_and_their_features_follow_the_face(scene, wheel):
     demo = build_demo_scene(download=False)
     assert demo.warnings == ()
-    for name in demo.cast.values():
+    for name in demo.options["cast"].values():
         assert len(bpy.data.objects[name].data.bones) == 163
         followers = {"Brows": "browInnerUp", "Lashes": "eyeBlinkLeft", "Teeth": "jawOpen"}
         for part, key in {**followers, "Tongue": "tongueOut", "Body": "jawOpen"}.items():
@@ -89,9 +89,9 @@ def test_without_the_data_the_demo_warns_and_still_has_a_cast_and_cuts(scene, of
     demo = build_demo_scene(download=False)
     assert "has not been downloaded" in demo.warnings[0]
     script = demo.script.read_text()
-    assert all(f"\n{speaker}\n" in script for speaker in demo.cast)
-    assert sorted(demo.voices.values()) == ["female", "male"]
-    nora, theo = demo.cast.values()
+    assert all(f"\n{speaker}\n" in script for speaker in demo.options["cast"])
+    assert sorted(demo.options["voices"].values()) == ["female", "male"]
+    nora, theo = demo.options["cast"].values()
     for _ in range(2):
         cut_demo_cameras(scene, [Turn(1, 60, nora), Turn(70, 130, theo), Turn(140, 200, nora)])
     assert len(bpy.data.cameras) == len(scene.timeline_markers) == 3
