@@ -76,7 +76,6 @@ def test_a_wordless_speech_joins_its_speakers_line(read):
 @pytest.mark.parametrize(
     ("script", "warning"),
     [
-        ("ANN: Hi.\nBOB: (nods)\nANN: Bye.", ":2: BOB says no words here, so (nods) is skipped"),
         ("ANN: Hi.\nBOB: ...", ":2: BOB says no words here"),
         ("ANN: (smiles Hi.", ":1: a bracket is never closed"),
         ("A Play\n\nANN: Hi.", ':1: "A Play" has no name before it, so it is not spoken'),
@@ -102,3 +101,10 @@ def test_doubts_are_reported(read, script, warning):
 )
 def test_text_with_no_names(said, paragraphs):
     assert said("\n\n".join(paragraphs)) == [(None, " ".join(text.split())) for text in paragraphs]
+
+
+def test_a_wordless_speech_directs_its_own_character(read):
+    first, _ = read("ANN: Hi there.\nBOB: (nods)\nANN: Bye.").lines
+    assert [(one.text, one.word, one.actor) for one in first.directions] == [("nods", 2, "BOB")]
+    mime = read("BOB: (nods)\nANN: (waves)")
+    assert mime.lines == () and mime.speakers == ("BOB", "ANN")

@@ -84,7 +84,7 @@ def test_any_file_gives_sound_lines_or_an_input_error(read, suffix):
         except InputError:
             continue
         readable += 1
-        assert not lines[0].with_previous
+        assert not any(first.with_previous for first in lines[:1])
         for number, line in enumerate(lines, 1):
             words = line.text.split()
             assert line.id == f"l{number}"

@@ -62,7 +62,7 @@ def test_legacy_encodings_are_read_with_a_warning(read, encoding, words):
     [
         (b"", "is empty"),
         (b"\xef\xbb\xbf \r\n", "is empty"),
-        (b"ANN: (nods)", "no dialogue"),
+        (b"(A long silence.)", "no dialogue"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
         (b"\0" * 64, "not a text file"),
         (b"ANN: Hi.\nBOB: B\0ye.", ":2: has the control character U+0000"),
