@@ -1,8 +1,9 @@
 """What each kind of behaviour needs to know, beyond its times."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from math import isfinite
+from typing import Any, ClassVar, Literal, Protocol
 
 from .transcript import Utterance
 
@@ -10,6 +11,24 @@ CAMERA = ""
 """The target of a character who has no one else to look at."""
 AHEAD = "(ahead)"
 """The target of a character who takes no part."""
+FREE = "(free)"
+"""A lasting look at this hands the eyes back to looks of a lower priority."""
+
+Point = tuple[float, float, float]
+Influence = Literal["", "EYES", "HEAD", "NECK", "SHOULDER", "WAIST", "WHOLE"]
+
+
+def point_name(point: Iterable[float]) -> str:
+    """A place in the world, as a target."""
+    return ",".join(f"{round(float(one), 3) + 0.0:g}" for one in point)
+
+
+def point_named(target: str) -> Point | None:
+    try:
+        x, y, z = map(float, target.split(","))
+    except ValueError:
+        return None
+    return (x, y, z) if isfinite(x + y + z) else None
 
 
 class Detail(Protocol):
@@ -37,6 +56,14 @@ class Look:
     """Seeds the small shifts that the eyes make while they rest there."""
     cheat: float = 0.0
     """The share of the way from there to the camera."""
+    influence: Influence = ""
+    """How much of the body turns to it. With none, as much as the angle calls for."""
+    at: Point | None = None
+    """Where the character believes the target to be. The scene is then not asked."""
+    velocity: Point = (0.0, 0.0, 0.0)
+    """Of that place, from the look's start."""
+    alert: bool = False
+    """Something that is out of sight may turn up at any moment."""
 
     @property
     def averted(self) -> bool:

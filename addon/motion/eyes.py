@@ -8,7 +8,8 @@ from ..model.details import Look
 from ..model.easing import smoothstep
 from ..model.face import Units
 from ..model.motion import Eyes
-from ..model.schedule import Schedule, Timed
+from ..model.schedule import Schedule
+from .attending import Spell, eye_spells
 from .looking import Viewer, follow
 
 MOST_LEFT, MOST_UP, MOST_DOWN = np.radians([35, 24, 32])
@@ -32,16 +33,17 @@ LID_DEAD_ZONE = 0.06
 def render_eyes(schedule: Schedule, viewer: Viewer, times: Floats, blinks: Units) -> Eyes:
     """`viewer` sees the heads as they finally move, so the eyes hold a target through a nod."""
 
-    def aim(timed: Timed, look: Look, when: Floats) -> Floats:
-        angles = viewer.sight(look, when)
-        if look.averted:
-            angles[:, :2] += WANDER * _fixations(look, when - timed.start)
-        elif look.target in viewer.stage.figures:
-            offsets = _fixations(look, when - timed.start) / np.maximum(angles[:, 2:], NEAREST_M)
+    def aim(spell: Spell, when: Floats) -> Floats:
+        look, angles = spell.look, viewer.sight(spell, when)
+        if look.averted and not spell.directed:
+            angles[:, :2] += WANDER * _fixations(look, when - spell.since)
+        elif look.target in viewer.stage.figures and not look.averted:
+            offsets = _fixations(look, when - spell.since) / np.maximum(angles[:, 2:], NEAREST_M)
             angles[:, :2] += offsets.clip(-FACE_REACH, FACE_REACH)
         return angles
 
-    wanted = follow(schedule, times, aim, lambda degrees: (0.0, saccade_seconds(degrees)))
+    spells = eye_spells(schedule)
+    wanted = follow(spells, times, aim, lambda _, degrees: (0.0, saccade_seconds(degrees)))
     wanted[:, 2] = np.maximum(wanted[:, 2], NEAREST_M)
     angles = viewer.from_sight(wanted, times)
     angles[:, :2] = angles[:, :2].clip([-MOST_LEFT, -MOST_DOWN], [MOST_LEFT, MOST_UP])

@@ -3,13 +3,14 @@
 import numpy as np
 
 from ..model.arrays import Floats
-from ..model.details import HeadMove, Look
+from ..model.details import HeadMove
 from ..model.easing import spline, window
 from ..model.motion import Bends
 from ..model.rotations import FORWARD, RIGHT, UP, from_vector, inverse, multiply, rotate, to_vector
 from ..model.schedule import Schedule, Timed
 from ..styles.manner import GazeStyle
-from .looking import Viewer, follow
+from .attending import Spell, eye_spells, head_spells
+from .looking import Shift, Viewer, follow
 from .voice import heard
 
 AVERSION_SHARE = 0.45
@@ -25,6 +26,11 @@ MOST_TWIST = np.radians(68)
 CHEST_JOINS_AT = np.radians(22)
 CHEST_SHARE = 0.42
 """Of the turn beyond that."""
+TRUNK_SHARES = {"HEAD": 0.0, "NECK": 0.0, "SHOULDER": 0.35, "WAIST": 0.55, "WHOLE": 0.7}
+"""Of the whole turn, for a look that says how much of the body it takes."""
+MOST_TRUNK = np.radians(55)
+HURRY = 0.55
+"""A turn that is due at a time takes no less than this share of its usual length."""
 NECK_SHARE = 0.4
 TRUNK = ("pelvis", "spine", "chest", "neck", "head")
 
@@ -47,20 +53,35 @@ def render_head(
     """`posture` is what the layers beneath do to the body, which may bow the head already."""
     bowed = sum((turn[:, 0] for part, turn in (posture or {}).items() if part in TRUNK), 0 * times)
 
-    def aim(timed: Timed, look: Look, when: Floats) -> Floats:
-        whole = viewer.sight(look, when)
-        share = viewer.sight(look, when, AVERSION_SHARE)[:, :2] * [style.head_share, PITCH_SHARE]
+    def aim(spell: Spell, when: Floats) -> Floats:
+        whole = viewer.sight(spell, when)
         needed = whole[:, :2] - np.outer(np.interp(when, times, bowed), [0.0, 1.0])
+        if spell.look.influence:
+            return np.column_stack([needed, whole[:, 2]])
+        share = viewer.sight(spell, when, AVERSION_SHARE)[:, :2] * [style.head_share, PITCH_SHARE]
         whole[:, :2] = share.clip(needed - LEFT_TO_EYES, needed + LEFT_TO_EYES)
         return whole
 
-    def turning(degrees: float) -> float:
-        return (0.36 + degrees / 240) / style.pace
+    def trunk_aim(spell: Spell, when: Floats) -> Floats:
+        """The last column is the turn that a look's influence asks for, beyond the usual."""
+        angles = aim(spell, when)
+        left, share = angles[:, 0], TRUNK_SHARES.get(spell.look.influence)
+        angles[:, 2] = 0.0
+        if share is not None:
+            angles[:, 2] = (share * left).clip(-MOST_TRUNK, MOST_TRUNK) - _chest(left)
+        return angles
 
-    angles = follow(schedule, times, aim, lambda degrees: (HEAD_DELAY_S, turning(degrees)))
-    slow = follow(schedule, times, aim, lambda degrees: (CHEST_DELAY_S, 1.7 * turning(degrees)))
-    far = slow[:, :1].clip(-MOST_TURN, MOST_TURN)
-    chest = CHEST_SHARE * (far - far.clip(-CHEST_JOINS_AT, CHEST_JOINS_AT))
+    def turning(delay: float, slowness: float) -> Shift:
+        return lambda spell, degrees: _timed(
+            spell, delay, slowness * ((0.36 + degrees / 240) / style.pace)
+        )
+
+    spells = head_spells(schedule)
+    angles = follow(spells, times, aim, turning(HEAD_DELAY_S, 1.0))
+    slow = follow(spells, times, trunk_aim, turning(CHEST_DELAY_S, 1.7))
+    chest = _chest(slow[:, :1])
+    if any(spell.look.influence for spell in spells):
+        chest = chest + slow[:, 2:]
     twist = (angles[:, :1].clip(-MOST_TURN, MOST_TURN) - chest).clip(-MOST_TWIST, MOST_TWIST)
     pitch = angles[:, 1:2].clip(-MOST_PITCH, MOST_PITCH)
     own = _moves(schedule, times) + style.head_motion * _voice(schedule, times)
@@ -75,10 +96,10 @@ def aim_head(
     `viewer` sees the heads as they move with those bends.
     """
 
-    def shift(degrees: float) -> tuple[float, float]:
-        return 0.0, (0.3 + degrees / 240) / style.pace
+    def shift(spell: Spell, degrees: float) -> tuple[float, float]:
+        return _timed(spell, 0.0, (0.3 + degrees / 240) / style.pace)
 
-    wanted = follow(schedule, times, lambda _, look, when: viewer.sight(look, when), shift)
+    wanted = follow(eye_spells(schedule), times, viewer.sight, shift)
     miss = viewer.from_sight(wanted, times)
     voice = EYELESS_VOICE_SHARE * style.head_motion * _voice(schedule, times)
     # It is tilted already, and no tilt moves its aim.
@@ -93,6 +114,19 @@ def aim_head(
         left.clip(-MOST_TWIST, MOST_TWIST), up.clip(-MOST_PITCH, MOST_PITCH), np.zeros(3)
     )
     return _shared(bends["spine"], multiply(within, roll))
+
+
+def _chest(left: Floats) -> Floats:
+    far = left.clip(-MOST_TURN, MOST_TURN)
+    return np.asarray(CHEST_SHARE * (far - far.clip(-CHEST_JOINS_AT, CHEST_JOINS_AT)))
+
+
+def _timed(spell: Spell, delay: float, seconds: float) -> tuple[float, float]:
+    """A turn's delay and length, changed so that it is over when it is due."""
+    if spell.due is None:
+        return delay, seconds
+    share = max((spell.due - spell.start) / (delay + seconds), HURRY)
+    return delay * min(share, 1.0), (delay + seconds) * share - delay * min(share, 1.0)
 
 
 def _facing(left: Floats, up: Floats, own: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Where a character's attention is: the points that its looks go to, one after another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -8,11 +8,11 @@ import numpy as np
 
 from ..model import rotations
 from ..model.arrays import Floats
-from ..model.details import CAMERA, Look
+from ..model.details import CAMERA, point_named
 from ..model.easing import ramp, smoothstep, window
 from ..model.rotations import FORWARD, RIGHT, UP
-from ..model.schedule import Schedule, Timed
 from ..model.stage import Stage
+from .attending import Spell
 
 AHEAD_M = 2.5
 """How far off a character looks when there is nothing to look at."""
@@ -38,19 +38,24 @@ class Viewer:
     def unmoved(self) -> "Viewer":
         return Viewer(self.name, self.beneath or self.stage)
 
-    def angles(self, look: Look, times: Floats, aversion: float = 1.0) -> Floats:
+    def angles(self, spell: Spell, times: Floats, aversion: float = 1.0) -> Floats:
         """Radians left and up from where the head faces, and metres away, a row per time."""
-        angles = self.bearing(self._place(look.target, times), times)
+        look = spell.look
+        if look.at is None:
+            place = self._place(look.target, times)
+        else:
+            place = look.at + np.outer(times - spell.since, look.velocity)
+        angles = self.bearing(place, times)
         if look.cheat and CAMERA in self.stage.props:
             camera = self.bearing(self._place(CAMERA, times), times)
             angles[:, :2] += look.cheat * (camera - angles)[:, :2]
         angles[:, :2] += aversion * np.radians([look.left, look.up])
         return angles
 
-    def sight(self, look: Look, times: Floats, aversion: float = 1.0) -> Floats:
+    def sight(self, spell: Spell, times: Floats, aversion: float = 1.0) -> Floats:
         """`angles` from the unmoved head's axes, which no nod disturbs, for what is in sight."""
         still = self._steady()
-        angles = still.angles(look, times, aversion)
+        angles = still.angles(spell, times, aversion)
         behind = (np.abs(angles[:, :1]) - OUT_OF_SIGHT[0]) / (OUT_OF_SIGHT[1] - OUT_OF_SIGHT[0])
         angles[:, :2] *= 1 - smoothstep(behind)
         return angles
@@ -87,29 +92,30 @@ class Viewer:
             return self.stage.figures[target].eyes.at(times)
         if target in self.stage.props:
             return self.stage.props[target].at(times)
+        if point := point_named(target):
+            return np.tile(point, (len(times), 1))
         return self.unmoved().point(np.array([[0.0, 0.0, AHEAD_M]]), times)
 
 
-Aim = Callable[[Timed, Look, Floats], Floats]
+Aim = Callable[[Spell, Floats], Floats]
 """A look's angles at some times."""
-Shift = Callable[[float], tuple[float, float]]
+Shift = Callable[[Spell, float], tuple[float, float]]
 """The delay and the duration of a shift of so many degrees."""
 
 
-def follow(schedule: Schedule, times: Floats, aim: Aim, shift: Shift) -> Floats:
+def follow(spells: Sequence[Spell], times: Floats, aim: Aim, shift: Shift) -> Floats:
     """Angles that go to each look and stay on it. The first look holds from the beginning."""
-    looks = schedule.having(Look)
     angles = np.tile([0.0, 0.0, AHEAD_M], (len(times), 1))
     moves = [(-np.inf, -np.inf)]
-    for before, (timed, look) in pairwise(looks):
-        moment = np.array([timed.start])
-        change = (aim(timed, look, moment) - aim(*before, moment))[0, :2]
-        delay, duration = shift(float(np.degrees(np.hypot(*change))))
-        moves.append((timed.start + delay, timed.start + delay + duration))
-    for index, (timed, look) in enumerate(looks):
+    for before, spell in pairwise(spells):
+        moment = np.array([spell.start])
+        change = (aim(spell, moment) - aim(before, moment))[0, :2]
+        delay, duration = shift(spell, float(np.degrees(np.hypot(*change))))
+        moves.append((spell.start + delay, spell.start + delay + duration))
+    for index, spell in enumerate(spells):
         start, end = moves[index]
-        rows = window(times, start, moves[index + 1][1] if index + 1 < len(looks) else np.inf)
+        rows = window(times, start, moves[index + 1][1] if index + 1 < len(spells) else np.inf)
         if rows.stop > rows.start:
             weight = ramp(times[rows], start, end)[:, None] if index else 1.0
-            angles[rows] += weight * (aim(timed, look, times[rows]) - angles[rows])
+            angles[rows] += weight * (aim(spell, times[rows]) - angles[rows])
     return angles
