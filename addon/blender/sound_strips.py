@@ -1,38 +1,25 @@
 """The lines' sound in the sequencer, where the user's edit rules the timing."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
-import bpy
 import msgspec
 from bpy.types import Scene, SoundStrip
 
-from .. import folders
 from ..model.clips import Sounding
 from ..model.clock import Clock
 from ..model.dialogue import Dialogue, Line
 from ..model.edits import Cut, LineEdits
 from ..model.errors import InputError, Place
 from ..model.transcript import Spoken
-from ..outputs import whole_file
 from ..revising.utterances import sound_key
+from .plays import is_play, remove_plays
 from .session import relative_path
+from .strips import editor_of, file_of, get_frame, remove_strip, set_frame, strips_with_sound
 
 TAG = "byplay"
-
-_NAMES_BEFORE_5 = {
-    "content_start": "frame_start",
-    "left_handle": "frame_final_start",
-    "right_handle": "frame_final_end",
-    "left_handle_offset": "frame_offset_start",
-    "right_handle_offset": "frame_offset_end",
-    "content_trim_start": "animation_offset_start",
-    "content_trim_end": "animation_offset_end",
-}
 
 
 @dataclass(frozen=True)
@@ -54,7 +41,7 @@ def dialogue_of_strips(scene: Scene, clock: Clock, script: Dialogue | None) -> D
     strips = [s for s in _sound_strips(scene) if not s.mute and not ((tag := _tag(s)) and tag.ours)]
     if not strips:
         raise InputError(Place("the sequencer"), "has no sound strip", "Add the recordings to it")
-    strips.sort(key=lambda strip: _get(strip, "left_handle"))
+    strips.sort(key=lambda strip: get_frame(strip, "left_handle"))
     blank = (Line(f"l{n}", None, "", Place(f"strip {s.name}")) for n, s in enumerate(strips, 1))
     lines = script.lines if script else tuple(blank)
     if len(strips) not in (1, len(lines)):
@@ -109,6 +96,7 @@ def lay_sound(
 
     New recordings are linked from `folder`, and synthetic voices are packed.
     """
+    remove_plays(scene)  # they are laid anew, above the lines
     by_id = {spoken.utterance.line.id: spoken for spoken in lines}
     takes: dict[tuple[str, int], list[Spoken]] = {}
     covered = set()
@@ -129,7 +117,7 @@ def lay_sound(
                 spoken
             )
     speakers = list(dict.fromkeys(spoken.utterance.line.speaker for spoken in lines))
-    theirs = [s for s in _editor(scene).strips if not isinstance(s, SoundStrip) or not _tag(s)]
+    theirs = [s for s in editor_of(scene).strips if not isinstance(s, SoundStrip) or not _tag(s)]
     first_channel = max((strip.channel for strip in theirs), default=0) + 1
     for (key, frame), held in takes.items():
         there = [s for s in theirs if isinstance(s, SoundStrip) and _plays(s, key, frame)]
@@ -156,6 +144,7 @@ def line_sounds(scene: Scene, clock: Clock) -> dict[str, list[Sounding]]:
 
 
 def remove_sound(scene: Scene) -> None:
+    remove_plays(scene)
     for strip in _sound_strips(scene):
         if tag := _tag(strip):
             _release(scene, strip, tag)
@@ -176,8 +165,8 @@ def _follow(
             delay = min(cuts, key=lambda cut: abs(cut.start - start)).delay
             frame = round(clock.frame(spoken.audio_start + delay))
             if frame != _layout(strip)[0]:
-                moved = _get(strip, "content_start") + frame - _layout(strip)[0]
-                setattr(strip, _name(strip, "content_start"), moved)
+                moved = get_frame(strip, "content_start") + frame - _layout(strip)[0]
+                set_frame(strip, "content_start", moved)
             return
 
 
@@ -187,7 +176,7 @@ def _new_strip(
     utterance = held[0].utterance
     audio, line = utterance.audio, utterance.line
     name = f"{line.id} {line.text}"[:40] if len(held) == 1 else audio.name
-    strip = _editor(scene).strips.new_sound(name, str(audio.absolute()), channel, frame)
+    strip = editor_of(scene).strips.new_sound(name, str(audio.absolute()), channel, frame)
     assert isinstance(strip, SoundStrip) and strip.sound is not None
     strip.show_waveform = True
     if utterance.synthetic:
@@ -199,23 +188,14 @@ def _new_strip(
 
 
 def _release(scene: Scene, strip: SoundStrip, tag: Tag) -> None:
-    if not tag.ours:
+    if tag.ours:
+        remove_strip(scene, strip)
+    else:
         del strip[TAG]
-        return
-    sound = strip.sound
-    holder: Any = strip.parent_meta() or _editor(scene)
-    holder.strips.remove(strip)
-    if sound is not None and not sound.users:
-        bpy.data.sounds.remove(sound)
-
-
-def _editor(scene: Scene) -> Any:
-    return scene.sequence_editor or scene.sequence_editor_create()
 
 
 def _sound_strips(scene: Scene) -> list[SoundStrip]:
-    strips = scene.sequence_editor.strips_all if scene.sequence_editor else ()
-    return [strip for strip in strips if isinstance(strip, SoundStrip) and strip.sound]
+    return [strip for strip in strips_with_sound(scene) if not is_play(strip)]
 
 
 def _tag(strip: SoundStrip) -> Tag | None:
@@ -234,28 +214,23 @@ def _ranges(held: Sequence[Spoken]) -> dict[str, tuple[float, float]]:
     return {s.utterance.line.id: (float(s.utterance.start), float(s.utterance.end)) for s in held}
 
 
-def _name(strip: SoundStrip, name: str) -> str:
-    return name if hasattr(strip, name) else _NAMES_BEFORE_5[name]
-
-
-def _get(strip: SoundStrip, name: str) -> int:
-    return round(float(getattr(strip, _name(strip, name))))
-
-
 def _layout(strip: SoundStrip) -> tuple[int, int, int]:
     """The frame at which its file starts, and the frames trimmed off each end."""
-    hard_left, hard_right = _get(strip, "content_trim_start"), _get(strip, "content_trim_end")
+    hard_left, hard_right = (
+        get_frame(strip, "content_trim_start"),
+        get_frame(strip, "content_trim_end"),
+    )
     return (
-        _get(strip, "content_start") - hard_left,
-        _get(strip, "left_handle_offset") + hard_left,
-        _get(strip, "right_handle_offset") + hard_right,
+        get_frame(strip, "content_start") - hard_left,
+        get_frame(strip, "left_handle_offset") + hard_left,
+        get_frame(strip, "right_handle_offset") + hard_right,
     )
 
 
 def _played(strip: SoundStrip, clock: Clock) -> tuple[float, float]:
     """The seconds of its file that a strip plays."""
     start = _layout(strip)[0]
-    left, right = (_get(strip, f"{side}_handle") - start for side in ("left", "right"))
+    left, right = (get_frame(strip, f"{side}_handle") - start for side in ("left", "right"))
     return left / float(clock.rate), right / float(clock.rate)
 
 
@@ -268,12 +243,4 @@ def _plays(strip: SoundStrip, key: str, frame: int) -> bool:
 
 def _file(strip: SoundStrip) -> Path:
     assert strip.sound is not None
-    path = Path(bpy.path.abspath(strip.sound.filepath, library=strip.sound.library)).resolve()
-    if strip.sound.packed_file is None:
-        return path
-    data = bytes(strip.sound.packed_file.data)
-    unpacked = folders.cache("packed") / f"{hashlib.blake2b(data).hexdigest()[:16]}{path.suffix}"
-    if not unpacked.is_file():
-        with whole_file(unpacked) as draft:
-            draft.write_bytes(data)
-    return unpacked
+    return file_of(strip.sound)
