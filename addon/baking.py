@@ -96,7 +96,7 @@ def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path
     ]
     folder = session.blend_folder() or folder
     lay_sound(scene, performance.lines, project.edits, clock, folder)
-    lay_plays(scene, performance.schedule, clock, folder)
+    lay_plays(scene, performance.schedule, clock, folder, project.cast)
     mark_lines(scene, spans if performance.lines else (), clock)
     if bake.shot and project.baked is None:
         scene.frame_start, scene.frame_end = bake.shot

@@ -82,7 +82,7 @@ def _attempt(
         players([utterance.line for utterance in utterances], list(project.cast)),
         setting.frame_s,
         project.settings.seed,
-        max(least, blocks.duration, song.duration),
+        max(least, blocks.duration, song.duration, setting.visit.duration),
         setting.props,
         takes={line: edits.take for line, edits in project.edits.items()},
         kept_starts=kept_starts,
@@ -105,7 +105,7 @@ def _think(
     """The minds' blocks with their times, their warnings, and by when they are done."""
     in_order = sorted((one for part in parts for one in part.behaviors), key=lambda one: one.start)
     company, end = Company(setting, turns, Schedule(tuple(in_order))), turns[-1].span[1]
-    company.tell(event for one in given for event in one.events)
+    company.tell([*setting.visit.events, *(event for one in given for event in one.events)])
     blocks: list[tuple[float, Block]] = []
     warnings: list[str] = []
     needed = 0.0

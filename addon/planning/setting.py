@@ -11,6 +11,7 @@ from ..model.project import Project
 from ..model.schedule import Schedule
 from ..model.score import Block
 from ..model.transcript import Utterance
+from ..model.visit import Visit
 from ..model.world import World
 from ..speech.audio import Decoder
 from ..styles import Style
@@ -33,6 +34,7 @@ class Setting:
     survey: Callable[[], World]
     decode: Decoder | None = None
     """Reads the kinds of sound file that only Blender can."""
+    visit: Visit = field(default_factory=Visit)
 
     @cached_property
     def world(self) -> World:

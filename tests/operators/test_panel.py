@@ -78,7 +78,7 @@ def test_blender_accepts_every_property_of_every_operator():
 def test_import_and_bake_are_all_it_takes_and_a_bake_is_one_undo_step(tmp_path):
     stand_pair()
     assert "byplay.import_dialogue" in draw_panels()
-    with pytest.raises(RuntimeError, match="Import a script or a recording first"):
+    with pytest.raises(RuntimeError, match="Add a character to the cast"):
         bpy.ops.byplay.bake()
     bpy.ops.byplay.import_dialogue(filepath=str(write_script(tmp_path, LINES[:2])))
     assert [(row.name, row.object.name) for row in bpy.context.scene.byplay.cast] == [
