@@ -1,0 +1,24 @@
+"""What came in during a live performance. Performed again, it gives the same motion."""
+
+from dataclasses import dataclass
+
+from .events import Event
+
+ANTICIPATION = "anticipate"
+"""The event that predicts a moment: an anticipator's name, its sync point, and the time."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A BML block or an event, and when the performance took it in."""
+
+    time: float
+    bml: str = ""
+    event: Event | None = None
+
+
+@dataclass(frozen=True)
+class Take:
+    duration: float
+    entries: tuple[Entry, ...] = ()
+    """In order of time."""
