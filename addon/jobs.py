@@ -30,6 +30,7 @@ from .revising.changes import with_line_edits
 from .revising.line_ids import with_dialogue
 from .revising.spans import kept_starts
 from .staging import prop_names, with_cast, with_speakers, world_of
+from .visiting import sense_visit
 
 
 @dataclass(frozen=True)
@@ -145,4 +146,5 @@ def _direct(
     starts = {} if job.extent.close_gaps else kept_starts(project.baked, order)
     survey = partial(world_of, scene, project, clock)
     setting = setting_of(project, clock, prop_names(scene, project), survey)
+    setting = replace(setting, visit=sense_visit(scene, project, clock, job.progress))
     return project, direct(setting, transcript, least_duration, starts), least_duration
