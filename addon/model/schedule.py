@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
 from typing import TypeVar
 
 from .details import Detail, Say
@@ -25,6 +26,19 @@ class Timed:
     @property
     def end(self) -> float:
         return self.sync["end"]
+
+    @property
+    def cut_at(self) -> float:
+        """When it was interrupted or taken over; infinite if it ran its course."""
+        return self.start + self.behavior.cutoff.after if self.behavior.cutoff else inf
+
+    @property
+    def uncut(self) -> "Timed":
+        """With the times that it would have had, by which it moves until it is cut."""
+        if self.behavior.cutoff is None:
+            return self
+        times = (self.start + offset for offset in self.behavior.cutoff.planned)
+        return Timed(self.behavior, dict(zip(self.sync, times, strict=True)))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
+from .changes import Change, Cutoff
 from .details import Detail
 
 GESTURE_SYNCS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
@@ -14,11 +15,15 @@ SYNCS = {
     **dict.fromkeys(
         ("faceShift", "gazeShift", "postureShift", "headDirectionShift"), ("start", "end")
     ),
-    **dict.fromkeys(("speech", "wait", "locomotion", "interrupt", "audiofile"), ("start", "end")),
+    **dict.fromkeys(("speech", "wait", "locomotion", "audiofile"), ("start", "end")),
+    **dict.fromkeys(("interrupt", "activate", "parametervaluechange"), ("start", "end")),
 }
 
 AUTOMATIC, DIRECTED = 50, 100
 """Priorities: of what a character does unasked, and of what it is told to do."""
+
+ANTICIPATORS = "anticipators"
+"""`anticipators:name` stands in a `SyncRef` for something outside whose times are predicted."""
 
 
 @dataclass(frozen=True, order=True)
@@ -63,10 +68,19 @@ class Behavior:
     """If it cannot be scheduled, its whole block is refused."""
     priority: int = AUTOMATIC
     """Of two that need one part of the body, the higher has it."""
+    marks: tuple[str, ...] = ()
+    """A speech's own sync points, in order."""
+    cutoff: Cutoff | None = None
+    changes: tuple[Change, ...] = ()
+    """These two are what befell it while it ran."""
 
     @property
     def syncs(self) -> tuple[str, ...]:
-        return SYNCS[self.kind]
+        return ("start", *self.marks, "end") if self.marks else SYNCS[self.kind]
+
+    @property
+    def block(self) -> str:
+        return self.id.rpartition(":")[0]
 
 
 @dataclass(frozen=True, order=True)
@@ -85,6 +99,18 @@ class Block:
     id: str
     behaviors: tuple[Behavior, ...]
     constraints: tuple[Constraint, ...] = ()
+    composition: Literal["MERGE", "APPEND", "REPLACE"] = "MERGE"
+    """Whether it joins, follows or ends the earlier blocks of its characters."""
+    append_after: tuple[str, ...] = ()
+    """Blocks that must have ended before it starts."""
+    chunk_after: tuple[str, ...] = ()
+    """Blocks of which nothing must be left but retractions."""
+    preplan: bool = False
+    """It waits to be activated."""
+    on_start: tuple[str, ...] = ()
+    """Blocks that it activates."""
+    character: str = ""
+    """To whom it is addressed. Its behaviours may be others'."""
 
 
 Score = tuple[Block, ...]

@@ -12,6 +12,7 @@ Angles are radians.
 """
 
 from dataclasses import dataclass, field
+from math import log1p
 from typing import Literal
 
 import numpy as np
@@ -43,6 +44,9 @@ TYPICAL_SHOULDER = 0.33
 """Arm lengths from the midline, for which poses are drawn."""
 TYPICAL_ARM_M = 0.52
 """Upper arm plus forearm, for timing a move before the rig is known."""
+FITTS_S = 0.12
+QUICKEST_S = 0.25
+"""Even a hand that stays where it is has to stop, turn and change its shape."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +127,17 @@ class Arm:
     """The share of each pose that is `REST`, and stands for wherever the arm lies beneath."""
     frame_s: float
     aim: Aim | None = None
+
+
+def fitts_time(metres: float, slowness: float = FITTS_S) -> float:
+    """Fitts' law, for a target a centimetre wide."""
+    return slowness * log1p(100 * metres)
+
+
+def reach_time(start: Floats, end: Floats) -> float:
+    """Seconds for a directed preparation or retraction between two poses."""
+    metres = TYPICAL_ARM_M * float(np.linalg.norm(end[WRIST] - start[WRIST]))
+    return max(fitts_time(metres), QUICKEST_S)
 
 
 def travel_time(start: Floats, end: Floats) -> Floats:

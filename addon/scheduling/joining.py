@@ -1,21 +1,49 @@
 """Joins what several sources have asked of the same bodies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import inf
 
-from ..model.schedule import Schedule
-from ..model.score import Block
-from .solve import solve
+from ..model.changes import ParameterChange
+from ..model.details import Interrupt
+from ..model.feedback import Fault
+from ..model.schedule import Schedule, Timed
+from ..model.score import AUTOMATIC, Block
+from .agenda import Agenda
+from .conflicts import parts_of
 
 
 def joined(parts: Sequence[Schedule], later: Sequence[tuple[float, Block]] = ()) -> Schedule:
     """`later` are blocks, each with the time at which it is sent."""
-    schedule = solve(
-        (),
-        Schedule(
-            tuple(timed for part in parts for timed in part.behaviors),
-            tuple(warning for part in parts for warning in part.warnings),
-        ),
-    )
-    for time, block in later:
-        schedule = solve([block], schedule, time)
-    return schedule
+    given = [timed for part in parts for timed in part.behaviors]
+    warnings = [warning for part in parts for warning in part.warnings]
+    known: dict[str, Timed | None] = {timed.behavior.id: timed for timed in given}
+    if later or any(timed.behavior.priority != AUTOMATIC for timed in given):
+        agenda, named = Agenda(), {name for _, block in later for name in _named_in(block)}
+        blocks: dict[str, list[Timed]] = {}
+        for timed in given:
+            if timed.behavior.block in named or parts_of(timed.behavior):
+                blocks.setdefault(timed.behavior.block, []).append(timed)
+        for name, behaviors in blocks.items():
+            agenda.adopt(name, behaviors)
+        for time, block in sorted(later, key=lambda pair: pair[0]):
+            agenda.add(block, time)
+        warnings += [one.text for one in agenda.advance(inf) if isinstance(one, Fault)]
+        known |= agenda.changes()
+    return in_order(filter(None, known.values()), warnings)
+
+
+def in_order(behaviors: Iterable[Timed], warnings: Iterable[str] = ()) -> Schedule:
+    ordered = sorted(behaviors, key=lambda one: (round(one.start, 6), one.behavior.id))
+    return Schedule(tuple(ordered), tuple(warnings))
+
+
+def _named_in(block: Block) -> Iterable[str]:
+    """The blocks that it waits for, is tied to, or acts on."""
+    yield from (*block.append_after, *block.chunk_after)
+    for tie in block.constraints:
+        yield from (ref.behavior.rpartition(":")[0] for ref in (tie.first, tie.second))
+    for detail in (one.detail for one in block.behaviors):
+        if isinstance(detail, Interrupt):
+            yield detail.block
+        elif isinstance(detail, ParameterChange):
+            yield detail.behavior.rpartition(":")[0]

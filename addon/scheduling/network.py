@@ -72,6 +72,12 @@ class Network:
             self._narrow(Gap(first, second, length, length))
         return length
 
+    def at_least(self, first: Point, second: Point, wanted: float) -> None:
+        """Keep a gap from getting shorter than this, or than the longest that it can be."""
+        least, most = self.range(first, second)
+        if least < wanted:
+            self._narrow(Gap(first, second, min(wanted, most), inf))
+
     def _narrow(self, gap: Gap) -> None:
         cluster, first_peg, second_peg, offset = self._locate(gap.first, gap.second)
         if first_peg != second_peg:

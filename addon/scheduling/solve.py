@@ -1,6 +1,7 @@
 """The one scheduler, for a bake and for live use alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import inf
 
@@ -10,6 +11,28 @@ from .network import ConflictError, Gap, Network
 from .pegs import ORIGIN, Point
 
 Step = tuple[Point, Point, Phase]
+
+DROPPED = "was dropped: its timing is impossible"
+REFUSED = "was refused: its required timing is impossible"
+HURRY = 0.5
+"""The share of its preferred length to which a late phase shrinks."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Behaviours to be timed."""
+
+    behaviors: Sequence[Behavior]
+    ties: Sequence[Gap]
+    earliest: float
+    fixed: Mapping[Point, float] = field(default_factory=dict)
+    """Sync points that have passed, or are too near to be changed."""
+    pegs: Mapping[Point, float] = field(default_factory=dict)
+    """Outside times, which are met as nearly as can be."""
+
+    def without(self, name: str) -> "Problem":
+        ties = [tie for tie in self.ties if name not in (tie.first[0], tie.second[0])]
+        return replace(self, behaviors=[one for one in self.behaviors if one.id != name], ties=ties)
 
 
 def solve(blocks: Iterable[Block], previous: Schedule | None = None, now: float = 0.0) -> Schedule:
@@ -32,24 +55,59 @@ def solve(blocks: Iterable[Block], previous: Schedule | None = None, now: float 
 def _solve_block(
     block: Block, known: Mapping[str, Timed], now: float
 ) -> tuple[list[Timed], list[str]]:
-    behaviors = {one.id: one for one in sorted(block.behaviors, key=lambda one: one.id)}
+    behaviors = {one.id: one for one in block.behaviors}
     if stray := _stray_reference(block, behaviors, known):
         return [], [f"{block.id} was refused: there is no {stray.behavior}:{stray.sync}"]
-    ties = sorted(_gap(constraint, behaviors, known, now) for constraint in block.constraints)
-    warnings: list[str] = []
+
+    def locate(ref: SyncRef) -> tuple[Point, float]:
+        if ref.behavior in behaviors:
+            return (ref.behavior, ref.sync), ref.offset
+        return ORIGIN, ref.offset + (known[ref.behavior].sync[ref.sync] if ref.behavior else now)
+
+    ties = [gap_of(constraint, locate) for constraint in block.constraints]
+    if (solved := solve_dropping(Problem(block.behaviors, ties, now))) is None:
+        return [], [f"{block.id} {REFUSED}"]
+    return solved[0], [f"{name} {DROPPED}" for name in solved[1]]
+
+
+def solve_dropping(problem: Problem) -> tuple[list[Timed], list[str]] | None:
+    """The times, and the ids of what had to be given up. None if a required one had to be."""
+    dropped: list[str] = []
     while True:
         try:
-            network = Network(_own_gaps(behaviors.values(), now) + ties)
+            return solve_whole(problem), dropped
         except ConflictError as conflict:
-            culprit = _culprit(conflict.gap, behaviors)
-            if culprit is None or culprit.required:
-                return [], [f"{block.id} was refused: its required timing is impossible"]
-            warnings.append(f"{culprit.id} was dropped: its timing is impossible")
-            del behaviors[culprit.id]
-            ties = [tie for tie in ties if culprit.id not in (tie.first[0], tie.second[0])]
-        else:
-            tied = {point for tie in ties for point in (tie.first, tie.second)}
-            return _settle(network, list(behaviors.values()), tied), warnings
+            culprit = _culprit(conflict.gap, problem)
+        if culprit is None:
+            return None
+        dropped.append(culprit.id)
+        problem = problem.without(culprit.id)
+
+
+def solve_whole(problem: Problem) -> list[Timed]:
+    """Raises `ConflictError` if it cannot all hold."""
+    network, behaviors = _network(problem), sorted(problem.behaviors, key=lambda one: one.id)
+    if problem.pegs:
+        # To meet a peg, a phase hurries only so far. Then it is the peg that moves.
+        for first, second, phase in (step for one in behaviors for step in _steps(one)):
+            if not phase.hold:
+                network.at_least(first, second, HURRY * phase.preferred)
+        for peg, time in sorted(problem.pegs.items(), key=lambda pair: pair[::-1]):
+            network.settle(ORIGIN, peg, time)
+    tied = {point for tie in problem.ties for point in (tie.first, tie.second)}
+    return _settle(network, behaviors, tied | problem.fixed.keys())
+
+
+def _network(problem: Problem) -> Network:
+    gaps = [Gap(ORIGIN, point, time, time) for point, time in sorted(problem.fixed.items())]
+    for behavior in sorted(problem.behaviors, key=lambda one: one.id):
+        points = ((behavior.id, sync) for sync in behavior.syncs)
+        if first := next((point for point in points if point not in problem.fixed), None):
+            gaps.append(Gap(ORIGIN, first, problem.earliest, inf))
+        steps = (step for step in _steps(behavior) if step[1] not in problem.fixed)
+        gaps += [Gap(a, b, phase.least, phase.most) for a, b, phase in steps]
+    gaps += [Gap(ORIGIN, peg, -inf, inf) for peg in sorted(problem.pegs)]
+    return Network(gaps + sorted(problem.ties))
 
 
 def _stray_reference(
@@ -64,14 +122,7 @@ def _stray_reference(
     return min((ref for ref in refs if not exists(ref)), default=None)
 
 
-def _gap(
-    tie: Constraint, behaviors: Mapping[str, Behavior], known: Mapping[str, Timed], now: float
-) -> Gap:
-    def locate(ref: SyncRef) -> tuple[Point, float]:
-        if ref.behavior in behaviors:
-            return (ref.behavior, ref.sync), ref.offset
-        return ORIGIN, ref.offset + (known[ref.behavior].sync[ref.sync] if ref.behavior else now)
-
+def gap_of(tie: Constraint, locate: Callable[[SyncRef], tuple[Point, float]]) -> Gap:
     (first, first_offset), (second, second_offset) = locate(tie.first), locate(tie.second)
     least = first_offset - second_offset
     return Gap(first, second, least, least if tie.relation == "at" else inf)
@@ -82,20 +133,26 @@ def _steps(behavior: Behavior) -> list[Step]:
     return [(*pair, phase) for pair, phase in zip(points, behavior.phases, strict=True)]
 
 
-def _own_gaps(behaviors: Iterable[Behavior], now: float) -> list[Gap]:
-    gaps = []
-    for behavior in behaviors:
-        gaps.append(Gap(ORIGIN, (behavior.id, "start"), now, inf))
-        gaps += [Gap(a, b, phase.least, phase.most) for a, b, phase in _steps(behavior)]
-    return gaps
-
-
-def _culprit(gap: Gap, behaviors: Mapping[str, Behavior]) -> Behavior | None:
-    """Of the behaviours in a conflict, the one to give up: speech and required ones last."""
-    involved = [behaviors[name] for name, _ in (gap.first, gap.second) if name in behaviors]
-    return max(
-        involved, key=lambda one: (not one.required, one.kind != "speech", one.id), default=None
+def _culprit(gap: Gap, problem: Problem) -> Behavior | None:
+    """The one to give up in a conflict: speech last, and none that is required."""
+    optional = sorted(
+        (one for one in problem.behaviors if not one.required),
+        key=lambda one: (one.kind != "speech", one.id),
+        reverse=True,
     )
+    involved = {gap.first[0], gap.second[0]}
+    if culprit := next((one for one in optional if one.id in involved), None):
+        return culprit
+    # The conflict shows in a required one, but may come from another that is tied to it.
+    return next((one for one in optional if _mends(problem.without(one.id), gap)), None)
+
+
+def _mends(problem: Problem, gap: Gap) -> bool:
+    try:
+        _network(problem)
+    except ConflictError as conflict:
+        return conflict.gap != gap
+    return True
 
 
 def _settle(network: Network, behaviors: list[Behavior], tied: set[Point]) -> list[Timed]:

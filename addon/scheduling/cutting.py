@@ -1,0 +1,93 @@
+"""How each kind of behaviour ends when it is interrupted or taken over."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..model.changes import Cutoff
+from ..model.details import Say
+from ..model.movement import Movement, cut_short
+from ..model.schedule import Timed
+from ..model.stroke import REST, Gesture, reach_time
+from ..model.transcript import CONTOUR_STEP_S, Utterance
+
+RELEASE_S = (0.25, 0.7)
+"""Limits on the time in which anything but a hand lets go."""
+STOP_AT_ONCE = ("speech", "wait", "audiofile", "parametervaluechange")
+
+
+def interrupted(timed: Timed, time: float) -> Timed:
+    """It relaxes at `time`. What is relaxing already, and a shift, are left to finish."""
+    behavior, detail = timed.behavior, timed.behavior.detail
+    if isinstance(detail, Movement):
+        return cut_short(timed, time)
+    if time >= timed.sync.get("relax", timed.end):
+        return timed
+    if isinstance(detail, Say):
+        heard = time - timed.start + detail.utterance.start
+        behavior = replace(behavior, detail=Say(_said_by(detail.utterance, heard)))
+    if behavior.kind in STOP_AT_ONCE:
+        return _cut(Timed(behavior, timed.sync), time, time)
+    if "relax" not in timed.sync:
+        return timed
+    if isinstance(detail, Gesture):
+        return _cut(timed, time, time + reach_time(pose_at(timed, detail, time), REST))
+    return _cut(timed, time, time + float(np.clip(timed.end - timed.sync["relax"], *RELEASE_S)))
+
+
+def taken_over(timed: Timed, time: float) -> Timed:
+    """A gesture whose hand goes straight on to the next, and so has no more retraction."""
+    if timed.behavior.cutoff is None:
+        return _cut(timed, time, time)
+    return Timed(timed.behavior, {**timed.sync, "end": time})
+
+
+def pose_at(timed: Timed, gesture: Gesture, time: float) -> Floats:
+    """Roughly where the leading hand is, for timing its next move."""
+    sync, poses = timed.uncut.sync, gesture.stroke.poses
+    marks = [sync["strokeStart"], sync["stroke"], sync["strokeEnd"]]
+    share = np.interp(time, marks, [0.0, gesture.stroke.apex, 1.0])
+    up = np.interp(time, [sync["start"], sync["ready"]], [0.0, 1.0])
+    if time > timed.sync["relax"]:
+        up *= np.interp(time, [timed.sync["relax"], timed.end], [1.0, 0.0])
+    return np.asarray(REST + up * (poses[round(float(share) * (len(poses) - 1))] - REST))
+
+
+def _cut(timed: Timed, time: float, end: float) -> Timed:
+    planned = tuple(one - timed.start for one in timed.sync.values())
+    sync = {name: min(one, time) for name, one in timed.sync.items()} | {"end": end}
+    return Timed(replace(timed.behavior, cutoff=Cutoff(time - timed.start, planned)), sync)
+
+
+def _said_by(utterance: Utterance, end: float) -> Utterance:
+    words = tuple(replace(w, end=min(w.end, end)) for w in utterance.words if w.start < end)
+    last = len(words) - 1
+    return replace(
+        utterance,
+        end=end,
+        words=words,
+        phones=tuple(
+            replace(one, end=min(one.end, end))
+            for one in utterance.phones
+            if one.start < end and one.word <= last
+        ),
+        accents=tuple(one for one in utterance.accents if one.peak < end and one.word <= last),
+        phrases=tuple(
+            replace(one, last_word=min(one.last_word, last))
+            for one in utterance.phrases
+            if one.first_word <= last
+        ),
+        pauses=tuple(one for one in utterance.pauses if one.end < end),
+        vocalisations=tuple(
+            replace(one, end=min(one.end, end))
+            for one in utterance.vocalisations
+            if one.start < end
+        ),
+        loudness=replace(
+            utterance.loudness,
+            values=utterance.loudness.values[
+                : max(round((end - utterance.loudness.start) / CONTOUR_STEP_S), 0)
+            ],
+        ),
+    )
