@@ -33,21 +33,23 @@ def across(vectors: Floats, axis: Floats) -> Floats:
 def cross(a: Floats, b: Floats) -> Floats:
     # Several times quicker than numpy's general one.
     ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
-    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+    x = ay * bz - az * by
+    result = np.empty((*x.shape, 3))
+    result[..., 0], result[..., 1], result[..., 2] = x, az * bx - ax * bz, ax * by - ay * bx
+    return result
 
 
 def multiply(first: Floats, *others: Floats) -> Floats:
     """The product; the last factor turns first."""
     for other in others:
-        aw, ax, ay, az = np.moveaxis(first, -1, 0)
-        bw, bx, by, bz = np.moveaxis(other, -1, 0)
-        parts = [
-            aw * bw - ax * bx - ay * by - az * bz,
-            aw * bx + ax * bw + ay * bz - az * by,
-            aw * by - ax * bz + ay * bw + az * bx,
-            aw * bz + ax * by - ay * bx + az * bw,
-        ]
-        first = np.stack(parts, axis=-1)
+        # A quaternion is a pair of complex numbers, and so needs a third of the calls to numpy.
+        left = np.ascontiguousarray(first, np.float64).view(np.complex128)
+        right = np.ascontiguousarray(other, np.float64).view(np.complex128)
+        a, b, c, d = left[..., 0], left[..., 1], right[..., 0], right[..., 1]
+        own = a * c - b * d.conj()
+        pair = np.empty((*own.shape, 2), np.complex128)
+        pair[..., 0], pair[..., 1] = own, a * d + b * c.conj()
+        first = pair.view(np.float64)
     return first
 
 
