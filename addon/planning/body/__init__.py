@@ -1,8 +1,6 @@
 """Where people go, and what they sit on and pick up."""
 
-from ...model.world import World
+from .blocking import Blocking
+from .cues import CannotMove, Cue
 
-
-class Blocking:
-    def __init__(self, world: World) -> None:
-        self.world = world
+__all__ = ["Blocking", "CannotMove", "Cue"]

@@ -1,0 +1,270 @@
+"""Movements that have a place to get to first: sitting down, and taking and putting things."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ...model.arrays import Floats, Vector
+from ...model.movement import ANKLE, Handling, Route, Sit
+from ...model.rotations import FORWARD, RIGHT, UP, rotate
+from ...model.stroke import OUTWARD, SIDES, Side
+from ...moving.channels import HANDS, SEATED, SHIFT, hand_goal, heading_of, turned, vector
+from ...moving.pen import State
+from ...moving.postures import FLESH
+from .cues import CannotMove
+from .floor_plan import nearest
+from .reaching import bend_for
+from .seats import USUAL_SEAT, Seat, seats_of, surface
+from .ways import Ways, facing, route
+
+Target = str | Vector
+"""One of the cast, a thing, or a point, which may be written `x,y,z`."""
+BACKING_UP, ARMS_LENGTH, ONE_HAND, LARGEST = 0.2, 0.52, 0.26, 1.5
+"""In leg lengths. The last two are sizes of things."""
+
+
+@dataclass(frozen=True)
+class Errand:
+    ways: Ways
+    state: State
+    wish: str
+    """In words that follow "cannot"."""
+
+    @property
+    def heading(self) -> float:
+        return float(self.state.home[2])
+
+    def refusal(self, why: str) -> CannotMove:
+        return CannotMove(f"{self.ways.who} cannot {self.wish}: {why}")
+
+    def point(self, target: Target) -> Floats:
+        """A person's eyes, or the middle of a thing."""
+        tracker, time = self.ways.tracker, self.ways.time
+        if target == self.ways.who:
+            raise self.refusal("they are one and the same")
+        if isinstance(target, str) and target in tracker.world.people:
+            return tracker.position(target, time)
+        if isinstance(target, str) and target in tracker.world.things:
+            return np.asarray(np.mean(self.box(target), axis=0))
+        try:
+            point = np.array(target.split(",") if isinstance(target, str) else target, float)
+        except ValueError:
+            raise self.refusal(f"the scene has no {target}") from None
+        if (
+            len(point) not in (2, 3)
+            or not (np.abs(point - self.ways.build.place[: len(point)]) < 1e3).all()
+        ):
+            raise self.refusal("a point is x,y,z in metres, within a kilometre")
+        return np.append(point, self.ways.build.place[2])[:3]
+
+    def box(self, thing: str) -> tuple[Floats, Floats]:
+        if thing not in self.ways.tracker.world.things:
+            raise self.refusal(f"the scene has no object {thing}")
+        corners = self.ways.tracker.shape(thing, self.ways.time).reshape(-1, 3)
+        if not len(corners):
+            corners = self.ways.tracker.position(thing, self.ways.time)[None]
+        return corners.min(axis=0), corners.max(axis=0)
+
+    def held(self) -> str:
+        if not self.state.grips:
+            raise self.refusal("nothing is held")
+        return list(self.state.grips.values())[-1].thing
+
+    def hands_on(self, thing: str | None) -> tuple[Side, ...]:
+        return tuple(side for side, grip in self.state.grips.items() if grip.thing == thing)
+
+
+def named(target: Target | None) -> str | None:
+    return ",".join(f"{one:g}" for one in target) if isinstance(target, tuple) else target
+
+
+def sitting(errand: Errand, name: str | None) -> Sit:
+    ways, leg, floor = errand.ways, errand.ways.leg, errand.ways.build.place[2]
+    if errand.state.values[SEATED] > 0.5 and name in (None, errand.state.seat):
+        raise errand.refusal(f"{ways.who} is sitting already")
+    if name is None:
+        return Sit(height=USUAL_SEAT * leg, back=_back(USUAL_SEAT, leg))
+    others = [ways.resting_place(one) for one in ways.tracker.world.people if one != ways.who]
+    seats = _seats(errand, name)
+    free = [s for s in seats if nearest(s.hips[None, :2], np.array(others))[0][0] > 0.55 * leg]
+    for seat in sorted(free, key=lambda one: np.linalg.norm(_before(one, leg) - ways.start)):
+        height = float(seat.hips[2] - floor)
+        back = max(_back(height / leg, leg), 0.0)
+        feet = _before(seat, max(back, seat.depth + 0.13 * leg))
+        for room in (BACKING_UP, 0.08):
+            turning = feet + turned(FORWARD[:2], seat.heading) * room * leg
+            if (path := ways.to(turning[None], 0.0, 0.1, own=name)) is not None:
+                backing = route([path[-1], feet], seat.heading, facing_ahead=False)
+                routes = route(path, seat.heading), backing
+                return Sit(target=name, routes=routes, height=round(height, 4), back=round(back, 4))
+    raise errand.refusal("there is no way to its front" if free else "someone is on it")
+
+
+def taking(
+    errand: Errand, action: Literal["reach", "grasp", "lift"], target: Target, side: Side | None
+) -> Handling:
+    ways, name = errand.ways, named(target) or ""
+    point, width, both = errand.point(target), 0.0, False
+    if action != "reach" or name in ways.tracker.world.things:
+        low, high = errand.box(name)
+        size = high - low
+        if action == "lift":
+            _check_portable(errand, name, size)
+        both = action != "reach" and ONE_HAND < size[:2].max() / ways.leg <= LARGEST and not side
+        width = float(size[:2].mean() if both else min(size[:2].min(), 0.12 * ways.leg))
+        point[2] = max(
+            point[2], min(high[2] - 0.08 * ways.leg, ways.build.hips + ways.build.place[2])
+        )
+        if size.max() > LARGEST * ways.leg:
+            point[:2], both, width = (
+                nearest(ways.start[None], ways.footprint(name))[1][0],
+                False,
+                0.0,
+            )
+            point[2] = np.clip(ways.build.place[2] + 1.1 * ways.build.hips, low[2], high[2])
+    elif name in ways.tracker.world.people:
+        point = (
+            point
+            - 0.4 * ways.leg * UP
+            - 0.3 * ways.leg * turned(FORWARD, facing(ways.start, point, 0))
+        )
+    if sides := errand.hands_on(name):
+        return Handling(target=name, action=action, sides=sides, point=vector(point), width=width)
+    busy = [one for one, grip in errand.state.grips.items() if grip.lifted]
+    on_left = turned(point[:2] - ways.start, -errand.heading)[0] < -0.15 * ways.leg
+    near = np.linalg.norm(point[:2] - ways.start) < ways.leg
+    order: list[Side] = [side] if side else list(SIDES if on_left and near else SIDES[::-1])
+    free = [
+        one for one in order if one not in busy and one in ways.tracker.world.people[ways.who].hands
+    ]
+    if not free or (both and len(free) < 2):
+        raise errand.refusal("no hand is free")
+    sides = SIDES if both else (free[0],)
+    how = Handling(
+        target=name, action=action, sides=sides, point=vector(point), width=round(width, 4)
+    )
+    return _within_reach(errand, how, name)
+
+
+def putting(errand: Errand, thing: str, on: Target | None) -> Handling:
+    ways, sides = errand.ways, errand.hands_on(thing)
+    if not sides:
+        raise errand.refusal("it is not held")
+    values, hand = errand.state.values, HANDS[sides[0]]
+    grip = hand_goal(ways.build, values, sides[0])
+    how = Handling(
+        target=thing, action="put", sides=sides, point=vector(grip), width=float(values[hand.width])
+    )
+    if not errand.state.grips[sides[0]].lifted:
+        return how
+    # Its shape is asked for once the lift is over, when it lies as it does in that grip.
+    when = max(ways.time, errand.state.free)
+    corners = ways.tracker.shape(thing, when).reshape(-1, 3)
+    now = hand_goal(ways.build, ways.tracker.course(ways.who).at(np.array([when]))[0], sides[0])
+    above = now[2] - corners[:, 2].min() if len(corners) else 0.0
+    spot = _spot_on(errand, on, thing, how.width)
+    return _within_reach(errand, replace(how, point=vector(spot + above * UP)), named(on) or "")
+
+
+def _spot_on(errand: Errand, on: Target | None, thing: str, width: float) -> Floats:
+    ways, leg, floor = errand.ways, errand.ways.leg, errand.ways.build.place[2]
+    things, carried = ways.tracker.world.things, ways.tracker.family(thing)
+    if on is not None and not (
+        isinstance(on, str) and on in things and len(ways.tracker.shape(on, 0))
+    ):
+        return errand.point(on)
+    ahead = ways.start + turned(FORWARD[:2], errand.heading) * (0.42 * leg + width / 2)
+    for name in [on] if isinstance(on, str) else sorted(things.keys() - carried):
+        shape = ways.tracker.shape(name, ways.time, whole=on is not None)
+        top = surface(shape, floor + (-0.1 if on else 0.2 * leg), floor + 1.8 * leg, 0.02 * leg)
+        if not len(top):
+            continue
+        shares = np.random.default_rng(0).dirichlet(np.ones(3), max(600 // len(top), 2))
+        spots = (shares @ top).reshape(-1, 3)
+        edge = nearest(ahead[None], spots[:, :2])[1][0]
+        inward = spots[:, :2].mean(axis=0) - edge
+        spot = edge + inward * min(
+            (0.1 * leg + width / 2) / max(float(np.linalg.norm(inward)), 1e-9), 1
+        )
+        if on or (
+            np.linalg.norm(edge - ahead) < 0.45 * leg
+            and np.ptp(spots[:, :2], axis=0).min() > 0.3 * leg
+        ):
+            return np.array([*spot, top[..., 2].max()])
+    if on is not None:
+        raise errand.refusal("it has no level surface within reach")
+    return np.array([*ahead, floor])
+
+
+def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
+    """From where they are if they can, and else after a walk."""
+    ways, point = errand.ways, np.array(how.point)
+    floor = ways.build.place[2]
+
+    def bent(
+        place: Floats, heading: float, hips: Floats | None, routes: tuple[Route, ...]
+    ) -> Handling | None:
+        seen = turned(point - [*place, floor], -heading)
+        if not routes and not (
+            abs(seen[0]) < seen[1] + 0.2 * ways.leg and 0 < seen[1] < 0.8 * ways.leg
+        ):
+            return None
+        across = how.width / 2 if len(how.sides) > 1 else seen[0] * OUTWARD[how.sides[0]]
+        bow, squat, lacking = bend_for(ways.build, seen * [0, 1, 1] + across * RIGHT, hips)
+        return (
+            replace(how, routes=routes, bow=bow, squat=squat) if lacking < 0.08 * ways.leg else None
+        )
+
+    seated = errand.state.values[SEATED] > 0.5
+    if here := bent(ways.start, errand.heading, errand.state.values[SHIFT] if seated else None, ()):
+        return here
+    gap = max(
+        ARMS_LENGTH - 0.1 * (point[2] - floor < 0.4 * ways.leg), how.width / 2 / ways.leg + 0.3
+    )
+    path = ways.to(point[None, :2], gap, 0.6, own=own)
+    if path is None:
+        raise errand.refusal("there is no way to get near enough")
+    # It lies before the shoulder of the hand that takes it.
+    heading = facing(path[-1], point, errand.heading) + 0.25 * sum(OUTWARD[s] for s in how.sides)
+    if there := bent(path[-1], heading, None, (route(path, heading),)):
+        return there
+    raise errand.refusal("it is out of reach")
+
+
+def _check_portable(errand: Errand, name: str, size: Floats) -> None:
+    tracker, who, time = errand.ways.tracker, errand.ways.who, errand.ways.time
+    thing = tracker.world.things[name]
+    if size.max() > LARGEST * errand.ways.leg:
+        raise errand.refusal("it is too large")
+    if (
+        np.ptp(thing.origin.at(np.append(time, thing.origin.times.clip(min=time))), axis=0).max()
+        > 1e-3
+    ):
+        raise errand.refusal("it keeps the animation that you gave it")
+    for carry in tracker.troupe.carries:
+        if carry.thing == name and carry.character != who and carry.end > time:
+            raise errand.refusal(f"{carry.character} has it")
+
+
+def _seats(errand: Errand, name: str) -> list[Seat]:
+    ways, floor = errand.ways, errand.ways.build.place[2]
+    errand.box(name)
+    origin, rotation = ways.tracker.pose(name, ways.time)
+    shape, yaw = ways.tracker.shape(name, ways.time), float(heading_of(rotate(rotation, RIGHT)))
+    if not len(shape):
+        # An empty marks the place, and faces along its -Y as Blender's characters do.
+        height = origin[2] if origin[2] - floor > 0.15 * ways.leg else floor + USUAL_SEAT * ways.leg
+        return [Seat(np.array([*origin[:2], height]), yaw - np.pi / 2, 0.0)]
+    if seats := seats_of(shape, yaw, floor, ways.leg):
+        return seats
+    raise errand.refusal("it has no level surface at a height to sit on")
+
+
+def _back(height: float, leg: float) -> float:
+    """From the ankles to the hips, on a seat of this height in leg lengths."""
+    return float(min(0.53, np.sqrt(max(0.95**2 - (height + FLESH - ANKLE) ** 2, 0.04))) * leg)
+
+
+def _before(seat: Seat, metres: float) -> Floats:
+    return np.asarray(seat.hips[:2] + turned(FORWARD[:2], seat.heading) * metres)
