@@ -1,9 +1,10 @@
 """The JSON that `read`, `align`, `plan` and `bake` all return, each filling what it knows."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
+
+import msgspec
 
 from .model.details import Detail
 from .model.dialogue import Line, Mark
@@ -32,7 +33,14 @@ def report(
 
 
 def as_json(report: Report) -> str:
-    return json.dumps(report, ensure_ascii=False, indent=1) + "\n"
+    return (
+        msgspec.json.format(msgspec.json.encode(report, enc_hook=_plain), indent=1).decode() + "\n"
+    )
+
+
+def _plain(number: Any) -> Any:
+    """A number of numpy's."""
+    return number.item()
 
 
 def _written(line: Line) -> Report:

@@ -33,6 +33,7 @@ class Status:
     share: float = 0.0
     error: str = ""
     """Of the last change that was refused."""
+    live: bool = False
     findings: list[str] = field(default_factory=list)
 
 
@@ -136,6 +137,8 @@ def cursor_progress(context: Context) -> Iterator[Progress]:
 
 
 def at_leisure(context: Context) -> str | None:
+    if status.live:
+        return "Stop Live mode first"
     return "Wait for the bake, or cancel it with Esc" if status.task else stored().problem
 
 

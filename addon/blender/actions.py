@@ -7,12 +7,13 @@ import bpy
 import numpy as np
 from bpy.types import ID, Action, ActionChannelbag, ActionKeyframeStrip, ActionSlot, FCurve
 
+from ..model.arrays import Floats
 from ..model.controls import Control, Owner
 from ..model.keys import KEY_STYLES, Channel, Keys
 
 _POINTS = ("handle_left", "co", "handle_right")
-_ENUMS = 5
-"""The first so many key styles are whole numbers."""
+_STYLE_TYPES = (*[np.uint8] * 5, *[np.float32] * 3)
+"""As Blender stores them, which it then copies several times faster."""
 
 
 def datablock(owner: Owner) -> Any:
@@ -54,13 +55,20 @@ def read_keys(action: Action, owner: Owner) -> dict[Channel, Keys]:
         points = np.empty((len(_POINTS), 2 * count), np.float32)
         for name, row in zip(_POINTS, points, strict=True):
             curve.keyframe_points.foreach_get(name, row)
-        styles = [np.empty(count, np.int32 if n < _ENUMS else np.float32) for n in range(8)]
+        styles = [np.empty(count, kind) for kind in _STYLE_TYPES]
         for name, column in zip(KEY_STYLES, styles, strict=True):
             curve.keyframe_points.foreach_get(name, column)
         control = Control(owner, curve.data_path, curve.group.name if curve.group else "")
         shaped = points.reshape(len(_POINTS), count, 2).swapaxes(0, 1).astype(np.float64)
-        found[control, curve.array_index] = Keys(shaped, np.stack(styles, axis=1))
+        found[control, curve.array_index] = Keys(shaped, np.stack(styles, axis=1, dtype=np.float64))
     return found
+
+
+def places_of(curve: FCurve) -> Floats:
+    """Each key's frame and value."""
+    places = np.empty(2 * len(curve.keyframe_points), np.float32)
+    curve.keyframe_points.foreach_get("co", places)
+    return places.reshape(-1, 2).astype(np.float64)
 
 
 def write_keys(
@@ -81,6 +89,7 @@ def write_keys(
         _fill(curve, keys)
     for curve in () if keep_others else existing.values():
         bag.fcurves.remove(curve)
+    action.deselect_keys()
 
 
 def _bags(action: Action | None) -> Iterator[ActionChannelbag]:
@@ -95,10 +104,7 @@ def _fill(curve: FCurve, keys: Keys) -> None:
     points.clear()
     points.add(len(keys.points))
     for number, name in enumerate(KEY_STYLES):
-        points.foreach_set(name, keys.styles[:, number].astype("i4" if number < _ENUMS else "f4"))
+        points.foreach_set(name, keys.styles[:, number].astype(_STYLE_TYPES[number]))
     for number, name in enumerate(_POINTS):
         points.foreach_set(name, keys.points[:, number].astype(np.float32).ravel())
-    unselected = np.zeros(len(keys.points), bool)
-    for name in ("select_control_point", "select_left_handle", "select_right_handle"):
-        points.foreach_set(name, unselected)
     curve.update()

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..blender import tracks
-from ..blender.actions import curves_in, read_keys
+from ..blender.actions import curves_in, places_of
 from ..blender.layers import baked_holders
 from ..blender.masks import masks, visible_state
 from ..blender.session import Scene
 from ..curves.carry import neutral_value
-from ..model.controls import Layer, Owner
+from ..model.controls import Control, Layer, Owner
 from ..model.project import LAYER_NAMES, Part
 from .playback import Findings
 
@@ -54,11 +54,12 @@ def _busiest(holders: Sequence[Any], layer: Layer) -> Iterator[int]:
     peaks = []
     for holder in holders:
         action = tracks.action_of(holder, layer)
-        assert action is not None
-        for channel, keys in read_keys(action, Owner("")).items():
-            if len(keys.points) > 1 and np.ptp(keys.values) > 0:
-                size = np.abs(keys.values - neutral_value(layer, channel))
-                peaks.append((float(size.max()), round(keys.frames[size.argmax()])))
+        for curve in curves_in(action):
+            frames, values = places_of(curve).T
+            if len(values) > 1 and np.ptp(values) > 0:
+                channel = Control(Owner(""), curve.data_path), curve.array_index
+                size = np.abs(values - neutral_value(layer, channel))
+                peaks.append((float(size.max()), round(frames[size.argmax()])))
     yield from list(dict.fromkeys(frame for _, frame in sorted(peaks, reverse=True)))[:4]
 
 

@@ -18,6 +18,8 @@ def cut(keys: Keys, start: float, end: float) -> Keys:
 
 def warp(keys: Keys, old: Floats, new: Floats) -> Keys:
     """Move keys as the anchor frames move, by whole frames wherever there is room."""
+    if (old == new).all():
+        return keys
     frames = keys.frames
     exact = frames + np.interp(frames, old, new - old)
     moved = frames + np.round(exact - frames)
@@ -37,6 +39,8 @@ def warp(keys: Keys, old: Floats, new: Floats) -> Keys:
 
 def join(pieces: list[Keys], firm: list[bool], blend_frames: float) -> Keys:
     """One curve from pieces in order. Where two meet, one that is not firm bends to the other."""
+    if len(pieces) == 1:
+        return pieces[0]
     joined = [pieces[0]]
     for piece, is_firm, was_firm in zip(pieces[1:], firm[1:], firm, strict=False):
         last = joined[-1]

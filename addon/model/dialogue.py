@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .errors import Place
 from .events import Message
+from .take import Take
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ class Dialogue:
     """A MIDI file, whose lyrics are the lines."""
     improv: str = ""
     """Actions, scripts and rules for the actors, as they were written."""
+    take: Take | None = None
+    """What came in live. Its speeches are the lines."""
     actors: tuple[str, ...] = ()
     """Those whom an input names and needs, other than its speakers."""
 
