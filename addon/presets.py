@@ -42,8 +42,8 @@ def load_all(kind: str, schema: type[Schema]) -> dict[str, Schema]:
 
 def user_fingerprint() -> int:
     """Changes whenever one of the user's own presets does."""
-    files = sorted((folders.home() / "presets").glob("*/*.toml"))
-    return stable_hash(*(path.read_bytes() for path in files))
+    files = sorted((folders.home() / "presets").glob("*/*.*"))
+    return stable_hash(*(path.read_bytes() for path in files if path.is_file()))
 
 
 def _folders(kind: str) -> tuple[Path, Path]:

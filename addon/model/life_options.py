@@ -1,13 +1,35 @@
 """What the user can choose about what characters do of their own accord."""
 
 from dataclasses import dataclass
-from typing import TypedDict
+from pathlib import Path
+from typing import Literal, TypedDict
+
+from .option import option
+
+Life = Literal["silences", "extras", "off"]
 
 
 @dataclass(frozen=True)
 class LifeOptions:
     """Each field, made with `option`, is a keyword, a flag and a field of the panel."""
 
+    life: Life = option(
+        "silences",
+        "Life",
+        "When characters look about, change stance and fidget: in long silences; "
+        "also throughout, for extras who have no lines; or never",
+    )
+    improv: Path | None = option(None, "Improv File", "Actions, scripts and parts for the actors")
+    direct: str = option(
+        "",
+        "Direct",
+        "Orders for actors or troupes, as in 'ANN: wave; everyone at 4: play applause'",
+    )
+    seconds: float = option(0.0, "Length", "The bake lasts at least this many seconds")
+
 
 class LifeKeywords(TypedDict, total=False):
-    pass
+    life: Life | None
+    improv: str | Path | None
+    direct: str | None
+    seconds: float | None

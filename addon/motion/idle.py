@@ -1,54 +1,40 @@
-"""Plays actions: for each part a range, and sines and noise that move it within that range."""
-
-from typing import Literal
+"""Sway, breath, stance and posture, with the actions that are being played laid over them."""
 
 import numpy as np
 
-from .. import presets
+from ..formats.improv import load_repertoire
+from ..formats.improv.outline import unknown
+from ..model.actions import USUAL_BEAT_S, Action
 from ..model.arrays import Floats
-from ..model.chance import stream
 from ..model.details import Act
 from ..model.easing import ramp, window
-from ..model.errors import InputError, Place
-from ..model.motion import PARTS, SHIFT, Bends
+from ..model.errors import Place
+from ..model.motion import Bends
 from ..model.schedule import Schedule, Timed
-from ..presets import Record
-from ..styles.numbers import Positive
+from .acting import acted_bends, is_joint
 from .envelopes import envelope
-
-AXES = ("right", "forward", "up")
-
-
-class Wave(Record, frozen=True):
-    shape: Literal["sine", "cosine", "noise"]
-    hz: Positive
-    weight: Positive = 1.0
-
-
-class ActionChannel(Record, frozen=True):
-    part: str
-    axis: Literal["right", "forward", "up"]
-    range: tuple[float, float]
-    waves: tuple[Wave, ...] = ()
-    """With none, the channel stays at the end of its range."""
-
-
-class Action(Record, frozen=True):
-    channels: tuple[ActionChannel, ...]
+from .waves import Timebase, channel_values
 
 
 def render_idle(schedule: Schedule, times: Floats) -> Bends:
-    """Passing actions add to the stance, which lasts until the next one takes over.
+    """Postures add to the stance, which lasts until the next one takes over.
 
-    Where two plays of one action overlap, it is their weighted mean, and never twice as large.
+    Where two plays of one posture overlap, it is their weighted mean, and never twice as large.
     """
     acts = schedule.having(Act)
-    actions = {name: _load(name) for name in {act.action for _, act in acts}}
-    parts = sorted({channel.part for action in actions.values() for channel in action.channels})
+    actions = _load({act.action for _, act in acts})
+    parts = sorted({c.part for one in actions.values() for c in one.channels if is_joint(c.part)})
     stance, passing = np.zeros((2, len(times), len(parts), 3))
 
     def play(timed: Timed, act: Act, rows: slice) -> Floats:
-        return _values(actions[act.action], act, times[rows] - timed.start, parts)
+        elapsed = times[rows] - timed.start
+        share = (elapsed / max(timed.end - timed.start, 1e-6)).clip(0, 1)
+        when = Timebase(elapsed, elapsed / USUAL_BEAT_S, share, act.noise)
+        values = np.zeros((len(elapsed), len(parts), 3))
+        for channel in actions[act.action].channels if len(elapsed) else ():
+            if is_joint(channel.part):
+                values[:, parts.index(channel.part), channel.axis] += channel_values(channel, when)
+        return act.amount * values
 
     shifts = [(timed, act) for timed, act in acts if timed.behavior.kind == "postureShift"]
     for index, (timed, act) in enumerate(shifts):
@@ -64,51 +50,12 @@ def render_idle(schedule: Schedule, times: Floats) -> Bends:
                 total[rows] += weight[:, None, None] * play(timed, act, rows)
                 weights[rows, 0, 0] += weight
         passing += total / np.maximum(weights, 1.0)
-    return {part: (stance + passing)[:, column] for column, part in enumerate(parts)}
+    bends = acted_bends(schedule, times, {part: stance[:, n] for n, part in enumerate(parts)})
+    return bends | {part: bends[part] + passing[:, n] for n, part in enumerate(parts)}
 
 
-def value_in_range(channel: ActionChannel, level: Floats) -> Floats:
-    low, high = channel.range
-    return low + (high - low) * level
-
-
-def noise(phase: Floats, rng: np.random.Generator) -> Floats:
-    """Coherent noise from -1 to 1, for phases from 0, with about one swing per unit."""
-    phase = phase + rng.random()
-    cell = phase.astype(int)
-    slopes = rng.uniform(-2, 2, cell.max(initial=0) + 2)
-    t = phase - cell
-    fade = t**3 * (10 - 15 * t + 6 * t * t)
-    return np.asarray(slopes[cell] * t * (1 - fade) + slopes[cell + 1] * (t - 1) * fade)
-
-
-def _load(name: str) -> Action:
-    action = presets.load("actions", name, Action)
-    for part in {channel.part for channel in action.channels} - {*PARTS, SHIFT}:
-        remedy = f"Use one of {', '.join([SHIFT, *PARTS])}"
-        raise InputError(Place(f"action {name}"), f"there is no part {part}", remedy)
-    return action
-
-
-def _values(action: Action, act: Act, elapsed: Floats, parts: list[str]) -> Floats:
-    values = np.zeros((len(elapsed), len(parts), 3))
-    for channel in action.channels:
-        value = act.amount * value_in_range(channel, _level(channel, act, elapsed))
-        column = values[:, parts.index(channel.part), AXES.index(channel.axis)]
-        column += value if channel.part == SHIFT else np.radians(value)
-    return values
-
-
-def _level(channel: ActionChannel, act: Act, elapsed: Floats) -> Floats:
-    """Where in its range the channel is, 0 to 1."""
-    if not channel.waves:
-        return np.ones(len(elapsed))
-    total = np.zeros(len(elapsed))
-    for index, wave in enumerate(channel.waves):
-        phase = wave.hz * elapsed
-        if wave.shape == "noise":
-            swing = noise(phase, stream(act.noise, channel.part, channel.axis, index))
-        else:
-            swing = (np.sin if wave.shape == "sine" else np.cos)(2 * np.pi * phase)
-        total += wave.weight * swing
-    return (1 + total / sum(wave.weight for wave in channel.waves)) / 2
+def _load(names: set[str]) -> dict[str, Action]:
+    known = load_repertoire().actions
+    for name in names - known.keys():
+        raise unknown(Place(f"action {name}"), "action", name, known)
+    return {name: known[name] for name in names}
