@@ -10,6 +10,7 @@ import bpy
 from bpy.types import Action, Object, Scene
 
 from ..formats.text_files import check_file
+from ..model.controls import quoted
 from ..model.errors import InputError, Place
 from ..model.project import Part
 from ..model.stroke import SIDES
@@ -31,6 +32,8 @@ class Take:
     name: str
     puppet: Puppet
     frame_s: float
+    keyed: frozenset[str] = frozenset()
+    """The roles whose controls the action has keys for."""
 
 
 def takes_in_file(path: Path) -> list[Take]:
@@ -130,9 +133,10 @@ def _take(scene: Scene, rigs: Sequence[Object], action: Action, name: str) -> Ta
             scene.frame_set(frame)
             shots.append(snapshot(skeleton))
     puppet = Puppet(skeleton, pose_of(skeleton, shots))
-    return (
-        Take(name, puppet, frames.step / rate) if any(has_arm(puppet, s) for s in SIDES) else None
-    )
+    groups = {curve.data_path.rpartition(".")[0] for curve in curves_in(action)}
+    keyed = (r for r, one in skeleton.joints.items() if f"pose.bones[{quoted(one.bone)}]" in groups)
+    take = Take(name, puppet, frames.step / rate, frozenset(keyed))
+    return take if any(has_arm(puppet, side) for side in SIDES) else None
 
 
 def _player(scene: Scene, rig: Object, action: Action) -> Object:

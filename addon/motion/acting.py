@@ -52,16 +52,17 @@ def showings(schedule: Schedule, times: Floats) -> list[Showing]:
         outs: list[tuple[float, float]] = []
         own_group = []
         for timed, acting in reversed(list(group)):
-            marks, name = list(timed.sync.values()), acting.action.name
+            marks, name = list(timed.uncut.sync.values()), acting.action.name
             ends = [(t.start, t.end) for t, s in stops if s.action == name and t.start >= marks[0]]
             ends += [*outs, *([(marks[2], marks[3])] if len(marks) > 2 else [])]
+            ends += [(timed.cut_at, timed.end)] if timed.cut_at < np.inf else []
             last = min((end for _, end in ends), default=np.inf)
             rows = window(times, timed.start, last)
             if rows.stop > rows.start:
                 weight = ramp(times[rows], *marks[:2])
                 for start, end in ends:
                     weight = weight * (1 - ramp(times[rows], start, end))
-                when = _timebase(timed, acting, times[rows])
+                when = _timebase(timed.uncut, acting, times[rows])
                 own_group.append(Showing(timed, acting, rows, weight, when))
             outs = [(marks[0], marks[1]), *(out for out in outs if out[0] < marks[1])]
         found += own_group[::-1]

@@ -56,4 +56,4 @@ def _level(wave: Wave, when: Timebase, key: tuple[object, ...]) -> Floats:
         return (1 + noise(np.abs(phase), stream(*key))) / 2
     if wave.shape == "bounce":
         return np.asarray(1 - np.abs(np.sin(np.pi * phase)))
-    return np.asarray(1 + (np.sin if wave.shape == "sine" else np.cos)(2 * np.pi * phase)) / 2
+    return np.asarray((1 + (np.sin if wave.shape == "sine" else np.cos)(2 * np.pi * phase)) / 2)

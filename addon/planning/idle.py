@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from ..model.details import Act
 from ..model.score import Phase
 from ..styles import Style
@@ -21,6 +23,8 @@ ACTION_S = (0.22, 0.6, 0.55)
 
 QUICK_INHALE_S = 0.55
 INHALE_SHARE = 0.4
+UNEVEN_FROM, BREATH_LENGTHS = 4, (0.7, 1.3)
+"""So many calm breaths in a row vary in length, by these shares."""
 SHORTEST_BREATH = 0.85
 """As a share of the usual length. A pause that comes sooner passes without a breath."""
 
@@ -86,6 +90,8 @@ def plan_actions(deeds: Sequence[Deed], style: Style) -> Iterator[Cue]:
 
 def plan_breaths(turn: Turn, character: str, style: IdleStyle) -> Iterator[Cue]:
     """Lungs are full as each stretch of speech starts; calm breaths fill the time between."""
+    if character == turn.speaker and turn.utterance.sung:
+        return  # a singer breathes in the music's rests
     stirred = max(min(turn.mood(character, turn.spoken.start).vigour, 1.0), -1.0)
     period = 60 / (style.breaths_per_minute * (1 + 0.25 * stirred))
     speaking = _speaking_peaks(turn, period) if character == turn.speaker else []
@@ -98,6 +104,8 @@ def plan_breaths(turn: Turn, character: str, style: IdleStyle) -> Iterator[Cue]:
     # Rounding by chance keeps the rate through a run of lines that are shorter than a breath.
     count = max(int((end - start) / period + turn.stream(character, "breaths").random()), 0)
     calm = [start + (end - start) * (step + 0.5) / count for step in range(count)]
+    if count >= UNEVEN_FROM:
+        calm = _uneven(calm, turn.stream(character, "uneven breaths"))
     peaks = [*speaking, *calm]
     for index, (peak, following) in enumerate(
         pairwise([*peaks, peaks[-1] + period] if peaks else [])
@@ -116,6 +124,14 @@ def plan_breaths(turn: Turn, character: str, style: IdleStyle) -> Iterator[Cue]:
             [Phase(inhale), Phase.fixed(0.0), Phase(exhale)],
             ready=turn.at(peak),
         )
+
+
+def _uneven(peaks: list[float], rng: np.random.Generator) -> list[float]:
+    """As many between the same two, at a pace that wanders, so that a crowd is not in unison."""
+    paces = np.convolve(rng.uniform(*BREATH_LENGTHS, len(peaks) + 1), np.ones(3), "valid")
+    shares = np.cumsum([0.0, *paces]) / paces.sum()
+    first = peaks[0] + rng.uniform(-0.25, 0.35) * (peaks[1] - peaks[0])
+    return [float(first + share * (peaks[-1] - first)) for share in shares]
 
 
 def _speaking_peaks(turn: Turn, period: float) -> list[float]:

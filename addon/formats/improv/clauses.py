@@ -28,8 +28,6 @@ VERBS = (
     *("play", "do", "stop", "wait", "pick", "if", "tell", "send", "say"),
     *("look", "turn", "walk", "repeat", "nothing"),
 )
-PHRASE = "phrase"
-"""The event that asks for a recorded phrase."""
 USUAL_SPREAD = 0.3
 USUAL_GLANCE_S = (1.2, 3.0)
 USUAL_GAP_S = (1.0, 4.0)
@@ -87,7 +85,7 @@ def read_clause(row: Row) -> Clause:
             row.need("to")
             clause = Tell(who, read_clause(row))
         case "send" | "say":
-            name = PHRASE if verb == "say" else row.name("an event").casefold()
+            name = verb if verb == "say" else row.name("an event").casefold()
             clause = Send(name, _values(row), row.name("whom it is for") if row.take("to") else "")
         case "look":
             target = "" if row.take("around") else _target(row, "at")

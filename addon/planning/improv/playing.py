@@ -22,11 +22,12 @@ def acting(
     beats: Sequence[float] = (),
     first_beat: int = 0,
     priority: int = DIRECTED,
+    seed: int = 0,
 ) -> Behavior:
     """For `seconds`, fades included, or as long as is usual for it. Infinite: until `ceasing`."""
     if seconds is None:
         seconds = sum(action.seconds) / 2 if action.seconds else float("inf")
-    noise = stable_hash(identity, character)
+    noise = stable_hash(seed, identity, character)
     detail = Acting(action, amount, noise, pace, tuple(beats), first_beat)
     kind, phases = "postureShift" if isinf(seconds) else "posture", phases_of(action, seconds)
     lexeme = action.name.upper()
