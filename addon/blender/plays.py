@@ -48,10 +48,10 @@ def lay_plays(
         return
     first_channel = max((strip.channel for strip in editor_of(scene).strips), default=0) + 1
     layer = _Layer(scene, clock, folder, min(first_channel, LAST_CHANNEL))
-    placed = []
+    placed, last = [], _last_time(scene, schedule, clock)
     for timed, play in plays:
         name = timed.behavior.lexeme or play.file.stem
-        for strip in layer.lay(name, play, timed.start, timed.end):
+        for strip in layer.lay(name, play, timed.start, min(timed.end, last)):
             placed += [(strip, play.placement)] if play.placement else []
     _place(scene, placed, clock, cast)
     silence_speakers(scene, {placement.source for _, placement in placed})
@@ -68,6 +68,12 @@ def remove_plays(scene: Scene) -> None:
 
 def is_play(strip: Any) -> bool:
     return strip.get(TAG) is not None
+
+
+def _last_time(scene: Scene, schedule: Schedule, clock: Clock) -> float:
+    """A loop that was started live has no end of its own."""
+    ends = (t.end for t in schedule.behaviors if not getattr(t.behavior.detail, "loop", False))
+    return max(clock.time(scene.frame_end + 1), max(ends, default=0.0))
 
 
 class _Layer:

@@ -5,7 +5,11 @@ from dataclasses import dataclass, field
 
 from .events import Event
 from .plays import Play
+from .responses import ResponseSet
 from .transcript import Contour, Utterance
+
+VOICE = "voice"
+"""The event by which ears tell what an utterance is in one set: the set, a meaning, its words."""
 
 
 @dataclass(frozen=True)
@@ -15,17 +19,29 @@ class Sound:
     play: Play
     length: float
     level: Contour
-    """0 in silence and 1 at full scale, by decibels."""
+    """Its root mean square, of full scale."""
     starts: tuple[float, ...] = ()
     """When it sounds unasked."""
 
 
 @dataclass(frozen=True)
+class Phrase:
+    utterance: Utterance
+    length: float
+    """Of its file."""
+
+
+@dataclass(frozen=True)
 class Visit:
     sounds: Mapping[str, Sound] = field(default_factory=dict)
-    phrases: Mapping[str, tuple[Utterance, ...]] = field(default_factory=dict)
-    """By name, those among which an actor chooses."""
+    phrases: Mapping[tuple[str, str], tuple[Phrase, ...]] = field(default_factory=dict)
+    """By actor and name, those among which the actor chooses."""
+    listener: str = ""
+    """Empty for the camera."""
+    responses: Mapping[str, ResponseSet] = field(default_factory=dict)
+    listening: str = ""
+    """The set that is active at the start."""
     events: tuple[Event, ...] = ()
-    """Recorded messages, and movement in the visitor's video."""
+    """Recorded messages, and what is heard and seen in the visitor's recordings."""
     duration: float = 0.0
-    """Of the recordings."""
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,33 @@
+"""What a visitor may say."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+UNRECO = "unreco"
+"""The meaning of anything that is not in the set."""
+FILLERS = ("um", "uh", "er", "ah", "hmm")
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ResponseSet:
+    meanings: Mapping[Words, str]
+    """Of every way to say one of its responses."""
+    fillers: Words = FILLERS
+
+    def meaning(self, words: Words) -> str:
+        """A filler is ignored, unless the response has it."""
+        own = {word for way in self.meanings for word in way}
+        tries = (
+            words,
+            tuple(word for word in words if word in own or word not in self.fillers),
+            tuple(word for word in words if word not in self.fillers),
+        )
+        return next((self.meanings[one] for one in tries if one in self.meanings), UNRECO)
+
+
+def words_of(text: str) -> Words:
+    """In lower case, without punctuation."""
+    return tuple(re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.lower().replace("’", "'")))

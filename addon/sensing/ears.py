@@ -1,0 +1,37 @@
+"""From a visitor's voice to events."""
+
+from collections.abc import Iterable, Mapping
+
+from ..model.errors import InputError, Place
+from ..model.events import Event
+from ..model.responses import ResponseSet
+from ..model.visit import VOICE
+from ..speech.audio import Samples
+from .recognising import Reco
+from .utterances import Cutter
+
+
+def check_responses(sets: Mapping[str, ResponseSet], voice: Place) -> None:
+    if not sets:
+        remedy = "Give --visit a file that has [responses]"
+        raise InputError(voice, "has no response set to be heard by", remedy)
+
+
+class Ears:
+    """They try every set, so they need not know which is active. Time 0 is the first sample."""
+
+    def __init__(self, sets: Mapping[str, ResponseSet], pronunciations: Mapping[str, str]) -> None:
+        self._cutter, self._reco = Cutter(), Reco(sets, pronunciations)
+
+    def hear(self, samples: Samples) -> list[Event]:
+        return self._events(self._cutter.feed(samples))
+
+    def finish(self) -> list[Event]:
+        return self._events(self._cutter.finish())
+
+    def _events(self, utterances: Iterable[tuple[float, Samples]]) -> list[Event]:
+        return [
+            Event(time, VOICE, (name, *found))
+            for time, samples in utterances
+            for name, found in self._reco.recognise(samples).items()
+        ]
