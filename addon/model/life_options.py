@@ -26,6 +26,11 @@ class LifeOptions:
         "Orders for actors or troupes, as in 'ANN: wave; everyone at 4: play applause'",
     )
     seconds: float = option(0.0, "Length", "The bake lasts at least this many seconds")
+    notice: bool = option(
+        False,
+        "Notice Movement",
+        "Moving things draw everyone's eye, not only that of those who are told to watch",
+    )
 
 
 class LifeKeywords(TypedDict, total=False):
@@ -33,3 +38,4 @@ class LifeKeywords(TypedDict, total=False):
     improv: str | Path | None
     direct: str | None
     seconds: float | None
+    notice: bool | None

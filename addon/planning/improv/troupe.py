@@ -63,11 +63,11 @@ class Troupe:
             self._direct(self._orders.popleft()[1], Motive("the director", DIRECTED), now)
         inboxes = self._deliver(heard, now)
         told, self._told = self._told, {}
+        for (name, step), motive in told.items():
+            self.actors[name].carry_out(step, motive, now)
         for name, actor in self.actors.items():
             if actor.threads or name in inboxes:
                 actor.step(now, inboxes.get(name, ()))
-        for (name, step), motive in told.items():
-            self.actors[name].carry_out(step, motive, now)
         return self._thoughts(now)
 
     def members(self, name: str) -> list[Actor]:
