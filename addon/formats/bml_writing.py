@@ -1,23 +1,28 @@
 """Writes a solved schedule as one block of BML 1.0, with what the core lacks in our namespace."""
 
-import json
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, is_dataclass
+from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
-from ..model.details import CAMERA, Detail, Look, Say
+from ..model.changes import Activate, ParameterChange
+from ..model.details import CAMERA, Interrupt, Look, Say
 from ..model.schedule import Schedule, Timed
+from ..model.score import AUTOMATIC, Behavior
+from ..model.stroke import Gesture
 from ..model.transcript import Spoken
+from .bml_details import as_text
+from .bml_tree import BML, EXTENSIONS, NAMESPACE, VERSION
 from .trees import xml_text
 
-BML = "http://www.bml-initiative.org/bml/bml-1.0"
-NAMESPACE = "urn:byplay:bml"
-VERSION = 1
-
-_CORE_ATTRIBUTES = {"head": ("repetition",), "faceLexeme": ("amount",), "gesture": ("amount",)}
-_HANDS = {("L",): "LEFT_HAND", ("R",): "RIGHT_HAND"}
+EDITABLE = (
+    *("lexeme", "mode", "amount", "repetition", "target", "manner", "au", "side"),
+    *("influence", "offsetAngle", "offsetDirection"),
+)
+"""The core's attributes. Where one has been changed, it overrules ours."""
+STANCES = ("STANDING", "SITTING", "CROUCHING")
+_HANDS: dict[tuple[str, ...], str] = {("L",): "LEFT_HAND", ("R",): "RIGHT_HAND"}
 _DIRECTIONS = ("LEFT", "UPLEFT", "UP", "UPRIGHT", "RIGHT", "DOWNRIGHT", "DOWN", "DOWNLEFT")
 
 
@@ -28,7 +33,7 @@ def bml(schedule: Schedule, characters: Iterable[str]) -> str:
     if len(cast) == 1:
         block.set("characterId", cast[0])
     block.set("byplay:version", str(VERSION))
-    block.set("byplay:characters", _value(cast))
+    block.set("byplay:characters", as_text(cast))
     taken = {"bml1"}
     for timed in schedule.behaviors:
         block.append(_behavior(timed, _xml_id(timed.behavior.id, taken)))
@@ -37,46 +42,72 @@ def bml(schedule: Schedule, characters: Iterable[str]) -> str:
 
 def _behavior(timed: Timed, name: str) -> Element:
     behavior, detail = timed.behavior, timed.behavior.detail
-    element = Element(behavior.kind, id=name)
-    if behavior.kind in ("posture", "postureShift"):
+    element = Element(behavior.kind, {"id": name, **core_attributes(behavior)})
+    if behavior.kind in EXTENSIONS:
+        element.set("xmlns", EXTENSIONS[behavior.kind])
+    if behavior.kind in ("posture", "postureShift") and behavior.lexeme in STANCES:
+        SubElement(element, "stance", type=behavior.lexeme)
+    elif behavior.kind in ("posture", "postureShift") and behavior.lexeme:
         part = "ARMS" if hasattr(detail, "sides") else "WHOLEBODY"
-        SubElement(element, "pose", part=part, lexeme=behavior.lexeme or "")
-    elif behavior.lexeme and behavior.kind in _CORE_ATTRIBUTES:
-        element.set("lexeme", behavior.lexeme)
-    elif behavior.lexeme:
-        element.set("byplay:lexeme", behavior.lexeme)
-    element.attrib |= _core(behavior.kind, detail)
-    element.attrib |= {sync: _value(time) for sync, time in timed.sync.items()}
-    own = {"id": behavior.id, "character": behavior.character, "cause": behavior.cause}
-    element.attrib |= _ours({**own, "detail": type(detail).__name__})
+        SubElement(element, "pose", part=part, lexeme=behavior.lexeme)
+    own = (one for one in timed.sync.items() if one[0] not in behavior.marks)
+    element.attrib |= {sync: as_text(time) for sync, time in own}
+    element.attrib |= _ours(
+        {
+            "id": behavior.id,
+            "character": behavior.character,
+            "cause": behavior.cause,
+            "lexeme": behavior.lexeme,
+            "priority": None if behavior.priority == AUTOMATIC else behavior.priority,
+            "cutoff": behavior.cutoff,
+            "changes": behavior.changes or None,
+        }
+    )
     if isinstance(detail, Say):
-        _add_speech(element, Spoken(detail.utterance, timed.start - detail.utterance.start))
+        _add_speech(element, Spoken(detail.utterance, timed.start - detail.utterance.start), timed)
     else:
-        element.attrib |= _ours({one.name: getattr(detail, one.name) for one in fields(detail)})
+        seconds = [last - first for first, last in pairwise(timed.sync.values())]
+        element.attrib |= _ours(
+            {"seconds": seconds, "detail": type(detail).__name__, "with": detail}
+        )
     return element
 
 
-def _core(kind: str, detail: Detail) -> dict[str, str]:
-    """As near as the core's attributes come; ours are exact."""
-    names = (name for name in _CORE_ATTRIBUTES.get(kind, ()) if hasattr(detail, name))
-    core = {name: _value(getattr(detail, name)) for name in names}
-    if kind == "gesture" and (sides := getattr(detail, "sides", None)):
-        core["mode"] = _HANDS.get(sides, "BOTH_HANDS")
-    if isinstance(detail, Look):
-        core["target"] = "camera" if detail.target == CAMERA else detail.target
+def core_attributes(behavior: Behavior) -> dict[str, str]:
+    """As near as the core comes; ours are exact."""
+    kind, detail, lexeme = behavior.kind, behavior.detail, behavior.lexeme or ""
+    names = {"head": ["repetition"], "faceLexeme": ["amount"], "faceFacs": ["amount"]}.get(kind, [])
+    core = {name: as_text(getattr(detail, name)) for name in names if hasattr(detail, name)}
+    if lexeme and kind in ("head", "faceLexeme", "gesture", "locomotion"):
+        core["manner" if kind == "locomotion" else "lexeme"] = lexeme
+    if (target := getattr(detail, "target", None)) is not None:
+        core["target"] = "camera" if target == CAMERA else target
+    if isinstance(detail, Gesture):
+        core["mode"] = _HANDS.get(detail.sides, "BOTH_HANDS")
+    elif isinstance(detail, Look):
+        core |= {"influence": detail.influence} if detail.influence else {}
         if detail.averted:
             eighths = round(math.atan2(detail.up, detail.left) / (math.pi / 4))
-            core["offsetAngle"] = _value(math.hypot(detail.left, detail.up))
+            core["offsetAngle"] = as_text(math.hypot(detail.left, detail.up))
             core["offsetDirection"] = _DIRECTIONS[eighths]
+    elif isinstance(detail, Interrupt | Activate):
+        core["target"] = detail.block
+    elif isinstance(detail, ParameterChange):
+        core["target"] = detail.behavior
+    elif kind == "faceFacs":
+        sides = {unit[-1] for unit in getattr(detail, "units", ())}
+        side = "LEFT" if sides == {"L"} else "RIGHT" if sides == {"R"} else "BOTH"
+        core |= {"au": lexeme.removeprefix("AU"), "side": side}
     return core
 
 
-def _add_speech(speech: Element, spoken: Spoken) -> None:
+def _add_speech(speech: Element, spoken: Spoken, timed: Timed) -> None:
     """A `<sync>` before each written word, and the solved times in a description."""
     heard, line = spoken.utterance, spoken.utterance.line
     speech.attrib |= _ours(
         {
             "line": line.id,
+            "marks": " ".join(timed.behavior.marks) or None,
             "audio": None if heard.synthetic else str(heard.audio.absolute()),
             "audioStart": spoken.audio_start,
             "language": line.language,
@@ -88,14 +119,23 @@ def _add_speech(speech: Element, spoken: Spoken) -> None:
     )
     text = SubElement(speech, "text")
     words = line.text.split()
+    if timed.behavior.cutoff:
+        words = words[: max((one.token + 1 for one in heard.words), default=1)]
+    marks = list(timed.behavior.marks)
+    starts = {one.token: spoken.audio_start + one.start for one in reversed(heard.words)}
     for index, word in enumerate(words):
-        SubElement(text, "sync", id=f"w{index}").tail = word + " " * (index + 1 < len(words))
+        while marks and timed.sync[marks[0]] <= starts.get(index, -1.0) + 1e-6:
+            SubElement(text, "sync", id=marks.pop(0))
+        name = f"w{index}" + "_" * (f"w{index}" in timed.behavior.marks)
+        SubElement(text, "sync", id=name).tail = word + " " * (index + 1 < len(words))
+    for mark in marks:
+        SubElement(text, "sync", id=mark)
     times = SubElement(speech, "description", priority="1", type="application/x-byplay+xml")
 
     def add(name: str, start: float, end: float, **others: object) -> None:
         values = {**others, "start": spoken.audio_start + start, "end": spoken.audio_start + end}
         SubElement(
-            times, f"byplay:{name}", {k: _value(v) for k, v in values.items() if v is not None}
+            times, f"byplay:{name}", {k: as_text(v) for k, v in values.items() if v is not None}
         )
 
     for one in heard.words:
@@ -120,26 +160,7 @@ def _add_speech(speech: Element, spoken: Spoken) -> None:
 
 
 def _ours(values: Mapping[str, object]) -> dict[str, str]:
-    return {f"byplay:{name}": _value(value) for name, value in values.items() if value is not None}
-
-
-def _value(value: object) -> str:
-    """Text as it is, and anything else as JSON."""
-    plain = _plain(value)
-    return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
-
-
-def _plain(value: object) -> object:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if is_dataclass(value):  # a stroke of the library goes by its id
-        parts = {one.name: getattr(value, one.name) for one in fields(value)}
-        value = parts.get("id", parts)
-    if isinstance(value, Mapping):
-        return {key: _plain(part) for key, part in value.items()}
-    if isinstance(value, tuple | list):
-        return [_plain(part) for part in value]
-    return round(value, 4) + 0.0 if isinstance(value, float) else value
+    return {f"byplay:{name}": as_text(value) for name, value in values.items() if value is not None}
 
 
 def _xml_id(name: str, taken: set[str]) -> str:

@@ -6,9 +6,12 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.chance import stream
+from ..model.details import point_named
 from ..model.rotations import FORWARD, inverse, rotate
 from ..model.schedule import Schedule, Timed
-from ..model.stroke import OUTWARD, REST, SIDES, WRIST, Gesture, Side, travel_time
+from ..model.score import AUTOMATIC
+from ..model.stroke import OUTWARD, REST, SIDES, WRIST, Gesture, Side, reach_time, travel_time
+from ..scheduling.cutting import pose_at
 from .looking import Viewer
 
 SECOND_HAND_LAG_S = (0.03, 0.085)
@@ -31,12 +34,21 @@ class Move:
     """One arm's part in a gesture."""
 
     timed: Timed
+    """With its uncut times."""
     gesture: Gesture
     poses: Floats
     lag: float
     start: float
     end: float
     """When this arm is at rest again; infinite if the next move takes over from the hold."""
+    cut: float = np.inf
+    """From when it brakes, because it was interrupted or taken over."""
+    rested: float = np.inf
+    """By when it has then been let down, unless the next move has it."""
+
+    @property
+    def until(self) -> float:
+        return self.rested if self.cut < np.inf else self.end + self.lag
 
 
 def arm_moves(schedule: Schedule, viewer: Viewer) -> dict[Side, list[Move]]:
@@ -52,6 +64,8 @@ def _place(target: str, viewer: Viewer, times: Floats) -> Floats:
         return stage.props[target].at(times)
     if target in stage.figures:
         return breastbone(stage.figures[target].eyes.at(times))
+    if point := point_named(target):
+        return np.tile(point, (len(times), 1))
     return breastbone(viewer.position(times)) + rotate(viewer.facing(times), AHEAD_M * FORWARD)
 
 
@@ -93,25 +107,41 @@ def _moves(gestures: list[tuple[Timed, Gesture]], side: Side) -> list[Move]:
     own = [one for one in gestures if side in one[1].sides]
     handovers = {round(timed.sync["relax"], 4) for timed, _ in gestures}
     moves: list[Move] = []
-    for index, (timed, gesture) in enumerate(own):
+    for index, (final, gesture) in enumerate(own):
+        timed, following = (
+            final.uncut,
+            own[index + 1][0].start if own[index + 1 : index + 2] else np.inf,
+        )
         poses, lag = gesture.stroke.poses, 0.0
         if side != gesture.sides[0]:
             lag = stream(timed.behavior.id, gesture.stroke.id).uniform(*SECOND_HAND_LAG_S)
             poses = _lesser(poses) if gesture.stroke.second is None else gesture.stroke.second
         end, relax = timed.end, timed.sync["relax"]
         if end - relax < 1e-6:
-            needed = index + 1 < len(own) and own[index + 1][0].start <= relax + LINGER_S
+            needed = following <= relax + LINGER_S or final.cut_at < np.inf
             drop = IDLE_RETRACTION * float(travel_time(poses[-1], REST))
             end = np.inf if needed else relax + drop
         start = timed.start
-        if round(start, 4) in handovers and not (moves and moves[-1].end > start):
+        joins = round(start, 4) in handovers and timed.behavior.priority <= AUTOMATIC
+        if joins and not (moves and moves[-1].end > start):
             # A hand that joins in comes from rest, at its own pace and not the other's.
             ready = timed.sync["ready"]
             start = max(
                 ready - float(travel_time(REST, poses[0])), moves[-1].timed.end if moves else 0
             )
-        moves.append(Move(timed, gesture, poses, lag, start, float(end)))
+        moves.append(_braked(Move(timed, gesture, poses, lag, start, float(end)), final, following))
     return moves
+
+
+def _braked(move: Move, final: Timed, following: float) -> Move:
+    cut = final.cut_at
+    if final.end < cut + 1e-6 and following < cut + 1e-6:
+        return replace(move, cut=cut) if cut < np.inf else move
+    if cut > move.timed.sync["relax"] + 1e-6:
+        return move  # a hand that is on its way down, and not needed, carries on
+    return replace(
+        move, cut=cut, rested=cut + reach_time(pose_at(move.timed, move.gesture, cut), REST)
+    )
 
 
 def _lesser(poses: Floats) -> Floats:

@@ -25,7 +25,9 @@ from ..model.stroke import (
     Side,
 )
 from ..styles.gesture import GestureStyle
+from .acting import acted_arm, acts_with
 from .arm_moves import Move, arm_moves, in_world, sighted
+from .envelopes import envelope, level
 from .follow_through import beat, dragged
 from .looking import Viewer
 
@@ -55,6 +57,10 @@ ELBOW_FIRST = 0.1
 """A hand that rises or falls a whole arm length comes this much nearer to the shoulder half way."""
 TAKEOVER = 0.3
 """This far from home, the gesture alone places the arm, whatever lies beneath."""
+BRAKE_S = 0.1
+"""A move that is cut goes on for this much of its own time, ever more slowly."""
+SHRINKS_TO_REST = 0.35
+"""A lesser `amount` draws a stroke toward a point this far from its middle to the hanging hand."""
 
 
 def render_arms(
@@ -63,9 +69,13 @@ def render_arms(
     frame_s = float(times[1] - times[0]) if len(times) > 1 else 1.0
     arms = {}
     for side, moves in arm_moves(schedule, viewer).items():
-        if not moves and not any(side in rest.sides for _, rest in schedule.having(ArmRest)):
+        posed = any(side in rest.sides for _, rest in schedule.having(ArmRest))
+        if not (moves or posed or acts_with(schedule, side)):
             continue
-        rows = _arm(moves, _rests(schedule, side, times), viewer, side, times)
+        rests = _rests(schedule, side, times)
+        rests = acted_arm(rests, schedule, side, times, _blend, over_gestures=False)
+        rows = _arm(moves, rests, viewer, side, times)
+        rows = acted_arm(rows, schedule, side, times, _blend, over_gestures=True)
         poses, home = rows[:, :POSE_SIZE].copy(), rows[:, HOME]
         for column, lag in LAGS_S.items():
             poses[:, column] = np.interp(times - lag, times, poses[:, column])
@@ -109,10 +119,13 @@ def _aim(rows: Floats, viewer: Viewer, times: Floats, side: Side) -> Aim | None:
 
 def _rests(schedule: Schedule, side: Side, times: Floats) -> Floats:
     rows = np.tile(AT_HOME, (len(times), 1))
-    for timed, rest in schedule.having(ArmRest):
-        if side not in rest.sides:
-            continue
+    rests = [one for one in schedule.having(ArmRest) if side in one[1].sides]
+    for timed, rest in sorted(rests, key=lambda one: one[0].behavior.kind == "posture"):
         goal = _rows(np.array([rest.poses[rest.sides.index(side)]])) if rest.poses else AT_HOME
+        if timed.behavior.kind == "posture":
+            during, weight = envelope(timed, times)
+            rows[during] = _blend(rows[during], goal, weight.clip(0, 1))
+            continue
         lag = 0.08 * rest.sides.index(side)
         start, end = timed.start + lag, timed.end + lag
         during = window(times, start if timed.end > 0 else -np.inf, end)
@@ -130,14 +143,39 @@ def _arm(moves: list[Move], rests: Floats, viewer: Viewer, side: Side, times: Fl
     """Each move takes the arm from wherever the earlier ones have it, so nothing can jump."""
     rows, covered = rests.copy(), 0.0
     for index, move in enumerate(moves):
-        until = move.end + move.lag if np.isfinite(move.end) else _arrival(moves[index + 1])
-        covered = max(covered, until + 1e-6)
+        covered = max(covered, _shows_until(moves, index) + 1e-6)
         during = window(times, move.start, covered)
-        own = _alone(move, rests[during], viewer, side, times[during] - move.lag)
-        share = ramp(times[during], move.start + move.lag, _arrival(move))
+        clock = times[during]
+        if move.cut < np.inf:
+            clock = np.minimum(clock, move.cut) + BRAKE_S * np.tanh(
+                (clock - move.cut).clip(0) / BRAKE_S
+            )
+        own = _alone(move, rests[during], viewer, side, clock - move.lag)
+        share = ramp(clock, move.start + move.lag, _arrival(move))
         rows[during] = _blend(rows[during], own, share)
-        rows[during, :POSE_SIZE] += _dip(rows[during], move, times[during])
+        rows[during, :POSE_SIZE] += _dip(rows[during], move, clock)
+        if move.rested < np.inf:
+            rows[during] = _let_down(
+                rows[during], rests[during], times[during], move.cut, move.rested
+            )
     return _with_beats(rows, moves, times)
+
+
+def _shows_until(moves: list[Move], index: int) -> float:
+    """A hand that is kept up shows beneath the moves after it, until one of them has arrived."""
+    for later in range(index, len(moves)):
+        move = moves[later]
+        if later > index and move.cut >= _arrival(move):
+            return _arrival(move)
+        if move.until < np.inf:
+            return move.until
+    return np.inf
+
+
+def _let_down(rows: Floats, rests: Floats, times: Floats, start: float, end: float) -> Floats:
+    """A dropped hand gathers speed sooner than it loses it."""
+    share = np.clip((times - start) / max(end - start, 1e-9), 0, 1)
+    return _blend(rows, rests, share**2 * (6 - 8 * share + 3 * share**2))
 
 
 def _dip(rows: Floats, move: Move, times: Floats) -> Floats:
@@ -157,7 +195,10 @@ def _with_beats(rows: Floats, moves: list[Move], times: Floats) -> Floats:
             if moment <= move.timed.sync["relax"] or not np.isfinite(move.end):
                 near = window(times, moment - 0.5, moment + 0.5)
                 size *= 0.7 if move.lag else 1.0
-                rows[near, :POSE_SIZE] += size * beat(rows[near, WRIST], times[near] - moment)
+                added = size * beat(rows[near, WRIST], times[near] - moment)
+                if move.cut < np.inf:
+                    added *= 1 - ramp(times[near], move.cut, move.cut + 2 * BRAKE_S)[:, None]
+                rows[near, :POSE_SIZE] += added
     return rows
 
 
@@ -173,6 +214,11 @@ def _alone(move: Move, rests: Floats, viewer: Viewer, side: Side, times: Floats)
     marks = [sync["strokeStart"], sync["stroke"], sync["strokeEnd"]]
     knots = np.interp(shares, [0.0, gesture.stroke.apex, 1.0], marks)
     rows = _rows(spline(times, knots, move.poses))
+    if move.timed.behavior.changes:
+        middle = move.poses[:, WRIST].mean(axis=0)
+        middle += SHRINKS_TO_REST * (REST[WRIST] - middle)
+        amount = level(move.timed, "amount", times, 1.0)[:, None]
+        rows[:, WRIST] = middle + amount * (rows[:, WRIST] - middle)
     if gesture.target is not None:
         rows[:, TURNING] = 1.0
         rows[:, POINTING] = gesture.stroke.points * ramp(times, *marks[:2])
@@ -185,9 +231,7 @@ def _alone(move: Move, rests: Floats, viewer: Viewer, side: Side, times: Floats)
     rows[:, WRIST] += DRIFT * rng.choice([-1, 1], 3) * np.sin(2 * np.pi * cycles)
     if not np.isfinite(move.end):
         return rows
-    # A dropped hand gathers speed sooner than it loses it.
-    share = np.clip((times - sync["relax"]) / max(move.end - sync["relax"], 1e-9), 0, 1)
-    return _blend(rows, rests, share**2 * (6 - 8 * share + 3 * share**2))
+    return _let_down(rows, rests, times, sync["relax"], move.end)
 
 
 def _blend(start: Floats, end: Floats, share: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Face units over time: feelings, and the passing expressions that play on top of them."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from ..model.arrays import Floats
 from ..model.details import Expression, Feeling
 from ..model.easing import ramp, window
 from ..model.face import Units
-from ..model.schedule import Schedule
+from ..model.schedule import Schedule, Timed
+from .acting import acted_units
+from .envelopes import strength
 from .voice import heard
 
 UPPER_FACE = ("au1", "au2", "au4", "au5", "au7")
@@ -31,7 +34,8 @@ def render_units(schedule: Schedule, times: Floats, wanted: Collection[str]) -> 
     """Among feelings, and among expressions, a unit follows the strongest."""
     speaking, louder = _voice(schedule, times)
     felt = _strongest(_feelings(schedule, times, louder), len(times), wanted)
-    passing = _strongest(_expressions(schedule, times), len(times), wanted)
+    shown = chain(_expressions(schedule, times), acted_units(schedule, times))
+    passing = _strongest(shown, len(times), wanted)
     for name, values in passing.items():
         unit, _, side = name.partition(".")
         for other in (f"{one}.{side}" for one in OPPOSED.get(unit, ())):
@@ -55,25 +59,41 @@ def _strongest(parts: Iterator[Weighted], count: int, wanted: Collection[str]) -
 
 
 def _expressions(schedule: Schedule, times: Floats) -> Iterator[Weighted]:
-    for timed, expression in schedule.having(Expression):
-        start, full, relax, end = timed.sync.values()
+    expressions = schedule.having(Expression)
+    yield from _shifts([one for one in expressions if one[0].behavior.kind == "faceShift"], times)
+    for timed, expression in expressions:
+        if timed.behavior.kind == "faceShift":
+            continue
+        start, full, relax, end = timed.uncut.sync.values()
         if expression.ease:
             # Muscles let go more slowly than they pull.
             start, end = start - expression.ease, end + 2 * expression.ease
             relax = max(relax - expression.ease, full)
         rows = window(times, start, end)
         weight = ramp(times[rows], start, full) * (1 - ramp(times[rows], relax, end))
+        if timed.behavior.cutoff or timed.behavior.changes:
+            weight *= strength(timed, times[rows])
         for name, peak in expression.units.items():
             yield name, rows, expression.amount * peak * weight
 
 
+def _shifts(shifts: list[tuple[Timed, Expression]], times: Floats) -> Iterator[Weighted]:
+    """Each is the face's new rest, and takes the place of the one before."""
+    for name in sorted({name for _, expression in shifts for name in expression.units}):
+        values = np.zeros(len(times))
+        for timed, expression in shifts:
+            wanted = expression.amount * expression.units.get(name, 0.0) * strength(timed, times)
+            values += ramp(times, timed.start, timed.end) * (wanted - values)
+        yield name, slice(None), values
+
+
 def _feelings(schedule: Schedule, times: Floats, louder: Floats) -> Iterator[Weighted]:
     for timed, feeling in schedule.having(Feeling):
-        start, full, relax, end = timed.sync.values()
+        start, full, relax, end = timed.uncut.sync.values()
         rows = window(times, start, end)
         when = times[rows]
         settled = 1 - (1 - feeling.settles) * ramp(when, full + 0.3, full + 0.3 + SETTLING_S)
-        level = feeling.amount * settled * (1 - ramp(when, relax, end))
+        level = feeling.amount * settled * (1 - ramp(when, relax, end)) * strength(timed, when)
         level *= np.maximum(1 + feeling.voice * VOICE_GAIN * louder[rows], 0.0)
         lag = MOUTH_LAG * (full - start)
         upper, lower = ramp(when, start, full), ramp(when, start + lag, full + lag)

@@ -67,6 +67,8 @@ class Named:
             one for one in options if (one.second is not None) == (len(sides) > 1)
         ] or options
         stroke = fitting[stream(self._seed, id, "variant").integers(len(fitting))]
+        usual = float(np.median([library.strokes[row].duration for row in rows]))
+        stroke = replace(stroke, duration=min(stroke.duration, usual))
         hold = AIMED_HOLD_S if stroke.points else HOLD_S
         if seconds is not None:
             left = seconds - reach_time(REST, stroke.poses[0])

@@ -1,8 +1,6 @@
 """BML to behaviours, and what becomes of them."""
 
-from ..model.transcript import Utterance
-from ..planning.setting import Arrangement, Setting
+from .baked import arrange, beneath
+from .scripts import broken_off
 
-
-def arrange(setting: Setting, utterances: tuple[Utterance, ...]) -> Arrangement:
-    return Arrangement(utterances)
+__all__ = ["arrange", "beneath", "broken_off"]

@@ -5,7 +5,7 @@ from itertools import count
 
 from ..model.changes import Activate, ParameterChange
 from ..model.details import Interrupt
-from ..model.feedback import Feedback, State
+from ..model.feedback import Fault, Feedback, State
 from ..model.schedule import Timed
 from ..model.score import ANTICIPATORS, Block
 from .admitting import draft, earlier_blocks
@@ -86,6 +86,14 @@ class Agenda:
             del run.entry.floors[behavior, sync]
             text = f"{behavior}:{sync} cannot be late: what has begun fixes its time"
             ledger.warn(behavior, "IMPOSSIBLE_TO_SCHEDULE", text)
+
+    def warn(self, fault: Fault) -> None:
+        """Tell of something that never got here, in its turn."""
+        self._at(fault.time).feedback.append(fault)
+
+    def reach(self, now: float) -> None:
+        """Advance, and keep the feedback for later."""
+        self._at(now)
 
     def advance(self, now: float) -> list[Feedback]:
         """Everything that there has been to tell since the last call, in order."""

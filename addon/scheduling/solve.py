@@ -8,7 +8,7 @@ from math import inf
 from ..model.schedule import Schedule, Timed
 from ..model.score import Behavior, Block, Constraint, Phase, SyncRef
 from .network import ConflictError, Gap, Network
-from .pegs import ORIGIN, Point
+from .pegs import ORIGIN, SLACK_S, Point
 
 Step = tuple[Point, Point, Phase]
 
@@ -157,7 +157,7 @@ def _mends(problem: Problem, gap: Gap) -> bool:
 
 def _settle(network: Network, behaviors: list[Behavior], tied: set[Point]) -> list[Timed]:
     for behavior in behaviors:
-        for run in _runs(behavior, tied):
+        for run in _runs(behavior, _held_points(network, behavior, tied)):
             _settle_run(network, run)
     holds = [step for behavior in behaviors for step in _steps(behavior) if step[2].hold]
     for first, second, phase in sorted(holds, key=lambda step: step[2].hold):
@@ -166,6 +166,17 @@ def _settle(network: Network, behaviors: list[Behavior], tied: set[Point]) -> li
         Timed(one, {sync: network.settle(ORIGIN, (one.id, sync), -inf) for sync in one.syncs})
         for one in behaviors
     ]
+
+
+def _held_points(network: Network, behavior: Behavior, tied: set[Point]) -> set[Point]:
+    """Between two fixed ends, with no hold, a point that only carries others stretches along."""
+    first, *middle, last = ((behavior.id, sync) for sync in behavior.syncs)
+    if first not in tied or last not in tied or any(phase.hold for phase in behavior.phases):
+        return tied
+    if network.range(first, last)[0] <= sum(phase.preferred for phase in behavior.phases):
+        return tied
+    ranges = {point: network.range(first, point) for point in middle if point in tied}
+    return {point for point, (least, most) in ranges.items() if most - least <= SLACK_S}
 
 
 def _runs(behavior: Behavior, tied: set[Point]) -> list[list[Step]]:

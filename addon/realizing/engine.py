@@ -1,0 +1,207 @@
+"""BML in, timed behaviours and feedback out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..formats.bml_parsing import Ask, Request
+from ..formats.bml_reading import Anticipation, Lateness, parse
+from ..model.errors import InputError
+from ..model.events import Event, Message
+from ..model.feedback import Fault, FaultType
+from ..model.movement import Movement
+from ..model.schedule import Timed
+from ..model.score import Behavior, Block, Constraint, SyncRef
+from ..model.transcript import Utterance
+from ..planning.body import CannotMove, Cue
+from ..planning.setting import Setting
+from ..scheduling.agenda import Agenda
+from .building import build, speech
+from .lexemes import Lexicon, NoTargetError
+from .postures import Built, Mover, locomotion, posture
+from .restoring import as_written, restored
+
+NEAR_ENOUGH_S = 0.05
+"""A speech whose written start and end miss its length by less than this keeps both."""
+
+Failure = tuple[Ask, FaultType, str]
+
+
+class Engine:
+    """No message raises: whatever cannot be done becomes a warning among the agenda's feedback."""
+
+    def __init__(self, setting: Setting, restoring: bool = False) -> None:
+        """`restoring` trusts the exact details in what Byplay wrote, so is only for files."""
+        self.agenda = Agenda()
+        self._setting, self._lexicon, self._restoring = setting, Lexicon(setting), restoring
+        self._cast = {name.casefold(): name for name in setting.project.cast}
+        dialogue = setting.project.dialogue
+        speakers = {line.speaker for line in dialogue.lines} if dialogue else set()
+        unnamed = (name for name in self._cast.values() if name not in speakers)
+        self._default = next(unnamed, next(iter(self._cast.values()), ""))
+        self._changes: dict[str, Timed | None] = {}
+        self._moving: dict[str, float] = {}
+        """When each movement that may yet be dropped starts."""
+
+    def send(self, message: Message, utterances: Sequence[Utterance | None] = ()) -> Event | None:
+        """`utterances` are its `speeches`, heard. An `<event>` is handed back, for the minds."""
+        meaning, now = parse(message), message.time
+        if isinstance(meaning, Fault):
+            self.agenda.warn(meaning)
+        elif isinstance(meaning, Anticipation):
+            self.agenda.anticipate(meaning.name, meaning.sync, meaning.time, now)
+        elif isinstance(meaning, Lateness):
+            self.agenda.delay(meaning.behavior, meaning.sync, meaning.time, now)
+        elif isinstance(meaning, Request):
+            self._take(meaning, utterances, now)
+        self._gather(now)
+        return meaning if isinstance(meaning, Event) else None
+
+    def changes(self) -> dict[str, Timed | None]:
+        """As the agenda's, once those who move have been told of them."""
+        self._gather(0.0)
+        changes, self._changes = self._changes, {}
+        return changes
+
+    def _gather(self, now: float) -> None:
+        self.agenda.reach(now)
+        for name, timed in self.agenda.changes().items():
+            self._changes[name] = timed
+            if timed and isinstance(timed.behavior.detail, Movement):
+                self._setting.blocking.commit(timed)
+                self._moving[name] = timed.start
+            elif self._moving.pop(name, None) is not None and timed is None:
+                self._setting.blocking.withdraw(name)
+        self._moving = {name: start for name, start in self._moving.items() if start >= now - 1}
+
+    def _take(self, request: Request, utterances: Sequence[Utterance | None], now: float) -> None:
+        self._gather(now)
+        voiced = dict(zip((a.id for a in request.asks if a.line), utterances, strict=False))
+        named = request.block.character
+        block = replace(request.block, character=self._who(named) or named)
+        refs = [ref for tie in block.constraints for ref in (tie.first, tie.second)]
+        failures: list[Failure] = []
+        movers: dict[str, tuple[Ask, Mover]] = {}
+        behaviors: list[Behavior] = []
+        ties = dict.fromkeys(block.constraints)
+        for ask in sorted(request.asks, key=lambda ask: ask.id):
+            marks = {ref.sync for ref in refs if ref.behavior == ask.id} if ask.line else set()
+            built = self._built(ask, voiced.get(ask.id), marks, now)
+            if isinstance(built, tuple):
+                failures.append((ask, *built))
+                continue
+            behaviors += [replace(one, required=ask.required) for one in built.behaviors]
+            ties |= dict.fromkeys(built.ties)
+            movers |= {name: (ask, mover) for name, mover in built.movers.items()}
+            if ask.kind == "speech":
+                behaviors[-1] = _fitted(behaviors[-1], ask, ties)
+        block = replace(block, behaviors=tuple(behaviors), constraints=tuple(ties))
+        block = _without(block, {ask.id for ask, *_ in failures})
+        block = self._with_movements(block, movers, failures, now)
+        for ask, fault, cause in [one for one in failures if one[0].required][:1]:
+            text = f"{ask.node.place}: {block.id} was refused: {ask.id} is required, but {cause}"
+            self.agenda.warn(Fault(now, block.id, fault, text, block.character))
+            return
+        for ask, fault, cause in failures:
+            text = f"{ask.node.place}: {ask.id} was dropped: {cause}"
+            self.agenda.warn(Fault(now, ask.id, fault, text, block.character))
+        self.agenda.add(block, now, reported=True)
+
+    def _who(self, name: str) -> str | None:
+        return self._cast.get(name.casefold()) if name else self._default or None
+
+    def _built(
+        self, ask: Ask, heard: Utterance | None, marks: set[str], now: float
+    ) -> Built | tuple[FaultType, str]:
+        who, lexicon = self._who(ask.character), self._lexicon
+        if not ask.kind:
+            return "CUSTOM_BEHAVIOUR_NOT_SUPPORTED", f"<{ask.node.name}> is no behaviour"
+        if who is None:
+            return "CANNOT_CREATE_BEHAVIOR", f"{ask.character or 'no one'} is not in the cast"
+        ask, cause = replace(ask, character=who), f"BML block {ask.id.partition(':')[0]}"
+        try:
+            if self._restoring and (same := restored(ask, lexicon)):
+                built = Built([same])
+            elif ask.kind == "speech":
+                if heard is None:
+                    return "CANNOT_CREATE_BEHAVIOR", "it has no words that could be spoken"
+                built = Built([speech(ask, cause, heard, marks)])
+            elif ask.kind == "audiofile":
+                return "BEHAVIOR_TYPE_NOT_SUPPORTED", "a block cannot play a sound file"
+            elif ask.kind.startswith(("posture", "locomotion")):
+                built = (locomotion if ask.kind == "locomotion" else posture)(ask, cause, lexicon)
+            else:
+                built = Built([build(ask, cause, lexicon, now)])
+            if self._restoring:
+                built.behaviors[0] = as_written(built.behaviors[0], ask)
+        except InputError as error:
+            missing = isinstance(error, NoTargetError)
+            cause = f"{error.cause}. {error.remedy}"
+            return "NO_SUCH_TARGET" if missing else "CANNOT_CREATE_BEHAVIOR", cause
+        return built
+
+    def _with_movements(
+        self,
+        block: Block,
+        movers: dict[str, tuple[Ask, Mover]],
+        failures: list[Failure],
+        now: float,
+    ) -> Block:
+        """A walk's length depends on where the one before it ends, so each is made in turn."""
+        made = []
+        while movers:
+            starts = {one.behavior.id: one.start for one in self.agenda.foresee(block, now)}
+            name = min(movers, key=lambda name: (starts.get(name, now), name))
+            ask, mover = movers.pop(name)
+            stand_in = next((one for one in block.behaviors if one.id == name), None)
+            if stand_in is None:
+                continue
+            try:
+                real = mover(Cue(name, stand_in.character, starts.get(name, now), stand_in.cause))
+            except CannotMove as error:
+                failures.append((ask, "CANNOT_CREATE_BEHAVIOR", str(error)))
+                block = _without(block, {ask.id})
+                continue
+            made.append(name)
+            real = replace(real, kind=stand_in.kind, required=stand_in.required)
+            others = (one for one in block.behaviors if one is not stand_in)
+            block = replace(block, behaviors=(*others, real))
+            for timed in self.agenda.foresee(block, now):
+                if timed.behavior is real and isinstance(real.detail, Movement):
+                    self._setting.blocking.commit(timed)
+        for name in made:  # until the agenda has accepted them
+            self._setting.blocking.withdraw(name)
+        return block
+
+
+def _without(block: Block, names: set[str]) -> Block:
+    """Their parts go with them."""
+    if not names:
+        return block
+
+    def kept(name: str) -> bool:
+        return name not in names and name.rpartition(".")[0] not in names
+
+    return replace(
+        block,
+        behaviors=tuple(one for one in block.behaviors if kept(one.id)),
+        constraints=tuple(
+            tie
+            for tie in block.constraints
+            if kept(tie.first.behavior) and kept(tie.second.behavior)
+        ),
+    )
+
+
+def _fitted(said: Behavior, ask: Ask, ties: dict[Constraint, None]) -> Behavior:
+    """A voice cannot be stretched, so an `end` that only repeats its length is let go."""
+    try:
+        start, end = float(ask.node.get("start")), float(ask.node.get("end"))
+    except ValueError:
+        return said
+    miss = end - start - sum(phase.preferred for phase in said.phases)
+    if abs(miss) < NEAR_ENOUGH_S or "line" in ask.node.ours:
+        ties.pop(Constraint(SyncRef(said.id, "end"), SyncRef(offset=end)), None)
+    last = said.phases[-1].preferred + miss
+    if abs(miss) < NEAR_ENOUGH_S and last >= 0:
+        return replace(said, phases=(*said.phases[:-1], said.phases[-1].fixed(last)))
+    return said
