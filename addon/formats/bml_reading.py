@@ -14,6 +14,7 @@ from .bml_tree import Node, messages_in, number, tree_of
 from .soundness import check_count
 from .text_files import TextFile, excerpt
 
+_BLOCK = re.compile(r"<(?:\w+:)?bml[\s/>]")
 _BLOCK_ID = re.compile(r"""<(?:\w+:)?bml\b[^<>]{0,999}?\sid\s*=\s*["']([\w.-]{1,200})["']""")
 
 
@@ -61,6 +62,10 @@ def named_apart(lines: Iterable[Line], taken: set[str]) -> list[Line]:
         taken.add(name.casefold())
         named.append(replace(line, id=name))
     return named
+
+
+def is_bml(file: TextFile) -> bool:
+    return file.text.lstrip().startswith("<") and bool(_BLOCK.search(file.text))
 
 
 def read_bml(file: TextFile) -> Dialogue:
