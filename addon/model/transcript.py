@@ -114,6 +114,8 @@ class Utterance:
     """Why the timing may be wrong, for a line that the user should check."""
     origin: float | None = None
     """When `audio` must start in the scene for the line to keep the times that its file gives."""
+    sung: bool = False
+    """Its breaths and its gestures then come from the music."""
 
     @staticmethod
     def silence(line: Line) -> "Utterance":

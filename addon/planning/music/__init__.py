@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 from ...model.schedule import Schedule
-from ...model.transcript import Utterance
-from ..setting import Arrangement, Mind, Setting
+from ..setting import Mind, Setting
 from ..turn import Turn
+from .arranging import arrange
+from .bandstand import Bandstand, Jukebox
+from .programme import is_unspoken, programme_of
+
+__all__ = ["arrange", "is_unspoken", "minds"]
 
 
 def minds(setting: Setting, turns: Sequence[Turn], planned: Schedule) -> Sequence[Mind]:
-    return ()
-
-
-def arrange(setting: Setting, utterances: tuple[Utterance, ...]) -> Arrangement:
-    return Arrangement(utterances)
+    """Only live, where there are no turns: a bake has arranged its music already."""
+    if turns or (programme := programme_of(setting)) is None:
+        return ()
+    return [Bandstand(programme, programme.piece) if programme.piece else Jukebox(programme)]
