@@ -20,5 +20,7 @@ class Entry:
 @dataclass(frozen=True)
 class Take:
     duration: float
+    cast: tuple[str, ...]
+    """In order, since the first performs a block that names no one."""
     entries: tuple[Entry, ...] = ()
     """In order of time."""

@@ -1,0 +1,88 @@
+"""Gets a cast ready to go live: with no rig and no Blender, or in a scene."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..formats.take import script_of
+from ..model.clock import Clock
+from ..model.dialogue import Dialogue
+from ..model.errors import InputError, Place
+from ..model.project import Part, Project, Settings
+from ..options import updated
+from ..pipeline import setting_of
+from ..planning.setting import Setting
+from ..visiting import sense_visit
+from .lookahead import Bodies
+from .mannequin import mannequin
+
+if TYPE_CHECKING:
+    from ..blender.puppeteer import Puppeteer
+    from ..blender.session import Scene
+
+NO_SCRIPT = Dialogue(Path("live"), ())
+LONE_NAME = "SPEAKER"
+DEFAULT_RATE = Fraction(24)
+
+
+@dataclass(frozen=True)
+class Opening:
+    setting: Setting
+    bodies: Bodies
+    scene: "Scene | None" = None
+    puppeteer: "Puppeteer | None" = None
+
+
+def without_rigs(
+    script: Dialogue | None, names: Sequence[str], rate: Fraction | None, options: Mapping[str, Any]
+) -> Opening:
+    script, clock = script or NO_SCRIPT, Clock(rate or DEFAULT_RATE, 1)
+    spelling = {name.casefold(): name for name in (*names, *script.speakers)}
+    cast = dict.fromkeys(spelling.values() or [LONE_NAME], Part())
+    project = Project(script_of(script), cast, updated(Settings(), options))
+    setting = replace(setting_of(project, clock), visit=sense_visit(None, project, clock))
+    bodies = {name: mannequin(name, person) for name, person in setting.world.people.items()}
+    return Opening(setting, Bodies(bodies, {}, clock))
+
+
+def in_scene(
+    script: Dialogue | None,
+    cast: Mapping[str, str],
+    where: "Path | Scene | None",
+    rate: Fraction | None,
+    options: Mapping[str, Any],
+) -> Opening:
+    """The scene is measured now, as far as its last frame, since live it is never at rest."""
+    from ..baking import clock_of
+    from ..blender import session
+    from ..blender.puppeteer import Puppeteer, give_back
+    from ..blender.sampling import sample_scene
+    from ..blender.storage import load_project
+    from ..blender.survey import survey
+    from ..jobs import Job, prepare, provisionally
+    from ..staging import prop_names
+    from .rigs import Rigs
+
+    scene = session.open_file(where) if isinstance(where, Path) else where
+    scene = scene or session.current_scene()
+    give_back(scene)
+    stored = load_project(scene)
+    script = script_of(script or stored.dialogue or NO_SCRIPT)
+    job = Job(script, cast, rate=rate, keywords=options)
+    with provisionally(scene, job, keep=True):
+        project = prepare(scene, job, stored)
+        if not project.cast:
+            remedy = "Give `cast`, or add a character in the panel"
+            raise InputError(Place(f"scene {scene.name}"), "has no cast", remedy)
+        clock, props = clock_of(scene, project), prop_names(scene, project)
+        times = clock.times(max(clock.time(scene.frame_end), 0.0))
+        sampled = sample_scene(scene, project.cast, props, clock, times)
+        world = survey(scene, sampled.characters, props, clock, times)
+        setting = setting_of(project, clock, props, lambda: world)
+        setting = replace(setting, visit=sense_visit(scene, project, clock))
+        puppeteer = Puppeteer(scene, project.cast, sampled, clock, len(times))
+    controls = Rigs(puppeteer).controls
+    bodies = Bodies(sampled.characters, sampled.props, clock, len(times), controls)
+    return Opening(setting, bodies, scene, puppeteer)

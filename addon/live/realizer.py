@@ -1,0 +1,151 @@
+"""The public face of live use."""
+
+import math
+import time as clocks
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, Unpack
+
+from ..casting import CastOption, cast_entries
+from ..formats.take import SUFFIX, take_text, with_take
+from ..hearing import read_input
+from ..model.errors import InputError, Place
+from ..model.take import ANTICIPATION
+from ..options import PathLike, SettingKeywords, frame_rate, names_in
+from ..outputs import check_output, whole_file
+from ..report import Report
+from .opening import NO_SCRIPT, in_scene, without_rigs
+from .pose import Tick
+from .show import Show, checked_event
+
+if TYPE_CHECKING:
+    from ..blender.session import Scene
+
+HERE = Place("Realizer")
+
+
+class Realizer:
+    """Performs BML blocks and events as they come, over idle motion, blinks and gaze.
+
+    Whatever is sent takes effect at the next `tick`. Use it from one thread, and close it.
+    """
+
+    def __init__(
+        self,
+        input: PathLike | None = None,
+        *,
+        characters: str | Iterable[str] | None = None,
+        cast: CastOption | None = None,
+        scene: "PathLike | Scene | None" = None,
+        fps: str | float | None = None,
+        record: bool = False,
+        sound: bool = False,
+        **options: Unpack[SettingKeywords],
+    ) -> None:
+        """`characters` are names with no rig, and need no Blender. `cast` and `scene` are as for
+        `bake`, and `scene` may also be the open one. `input` holds scripts, directions or music
+        that run meanwhile. With `record`, the take is kept for `save` and `bake`.
+        """
+        rate = None if fps is None else frame_rate(fps)
+        script = None if input is None else read_input(Path(input), None)
+        if not cast and scene is None:
+            self._opening = without_rigs(script, names_in(characters or ()), rate, options)
+        elif characters:
+            cause = "`characters` are for use with no rig"
+            raise InputError(HERE, cause, "Leave them out, and name each one in `cast`")
+        else:
+            entries = cast_entries(cast, script.speakers if script else ())
+            where = Path(scene) if isinstance(scene, PathLike) else scene
+            self._opening = in_scene(script, entries, where, rate, options)
+        self._options = options
+        self._show = Show(self._opening, record, sound)
+        self._open = True
+        self._zero: float | None = None
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        """The first performs any block that names no one."""
+        return tuple(self._opening.setting.styles)
+
+    @property
+    def time(self) -> float:
+        """Of the last tick, in seconds."""
+        return self._show.now
+
+    def send(self, bml: str, *, wait: bool = False) -> None:
+        """A faulty block raises nothing, and gets a warning as feedback.
+
+        A block with speech starts once that is voiced, on another thread. With `wait`, that is
+        done before this returns, so the block starts at the next tick on any machine.
+        """
+        self._running().send(bml, wait)
+
+    def event(self, name: str, *values: str | float, sender: str = "", receiver: str = "") -> None:
+        """A cue for the characters' scripts, or for one character or group."""
+        self._running().tell(checked_event(name, values, sender, receiver))
+
+    def anticipate(self, name: str, sync: str, time: float) -> None:
+        """Predict, or predict anew, when `anticipators:name:sync` will be, on the ticks' clock."""
+        self.event(ANTICIPATION, name, sync, float(time))
+
+    def tick(self, time: float | None = None) -> Tick:
+        """Go on to a time in seconds; by default, to the real time since the first tick."""
+        show = self._running()
+        if time is None:
+            self._zero = clocks.monotonic() - show.now if self._zero is None else self._zero
+            time = max(clocks.monotonic() - self._zero, show.now)
+        elif not show.now <= time < math.inf:
+            cause = f"cannot go from {show.now:g} s to {time:g} s"
+            raise InputError(HERE, cause, "Tick at times that do not go back")
+        return show.tick(float(time))
+
+    def apply(self, tick: Tick) -> None:
+        """Pose the rigs in the scene, with no keys. `close` puts them back."""
+        self._running()
+        if (puppeteer := self._opening.puppeteer) is None:
+            raise InputError(HERE, "has no rig to pose", "Give it a `cast` or a `scene`")
+        values = {k: v for pose in tick.poses.values() for k, v in pose.controls.items()}
+        puppeteer.show(values, tick.time)
+
+    def save(self, path: PathLike) -> None:
+        """Write the take so far as a .take file, which `bake` reads."""
+        check_output(Path(path), [SUFFIX])
+        text = take_text(self._opening.setting.project.dialogue or NO_SCRIPT, self._show.take())
+        with whole_file(Path(path)) as draft:
+            draft.write_text(text, encoding="utf-8")
+
+    def bake(self, output: PathLike | None = None) -> Report:
+        """Close, make the take the scene's dialogue, bake it, and save a copy as `output`."""
+        project = self._opening.setting.project
+        if self._opening.scene is None:
+            raise InputError(HERE, "has no rig to bake onto", "Save the take, and bake that file")
+        if output is not None:
+            check_output(Path(output), [".blend"])
+        dialogue = with_take(project.dialogue or NO_SCRIPT, self._show.take())
+        self.close()
+        from ..blender.session import save_copy
+        from ..jobs import Job, bake_job
+
+        cast = {name: part.object for name, part in project.cast.items()}
+        job = Job(dialogue, cast, keywords=self._options)
+        report = bake_job(job, None)
+        if output is not None:
+            save_copy(Path(output))
+        return report
+
+    def close(self) -> None:
+        """Let go of devices and sounds, and put the scene back. The take stays."""
+        was_open, self._open = self._open, False
+        if was_open:
+            self._show.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _running(self) -> Show:
+        if not self._open:
+            raise InputError(HERE, "is closed", "Make a new one")
+        return self._show

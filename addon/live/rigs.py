@@ -1,0 +1,40 @@
+"""Adds up a character's layers as Blender's NLA would, into the values that its controls hold."""
+
+from ..blender.puppeteer import Puppeteer, name_of
+from ..blender.tracks import BLENDS
+from ..model.arrays import Floats, Ints
+from ..model.controls import Control, Layer, Signals
+from ..model.rotations import multiply
+from .reel import ControlRows
+
+
+class Rigs:
+    def __init__(self, puppeteer: Puppeteer) -> None:
+        self._puppeteer = puppeteer
+        self._moved = {name: set(own) for name, own in puppeteer.standing.items()}
+        """A control that has once moved is given for ever after, or it would stay where it was."""
+
+    def controls(self, name: str, signals: Signals, rows: Ints) -> ControlRows:
+        layered = [(layer, one) for layer in Layer for one in signals.get(layer, ())]
+        moved = self._moved.setdefault(name, set())
+        moved.update(signal.control for _, signal in layered)
+        beneath = {control: self._puppeteer.beneath(control) for control in moved}
+        values = {control: one if len(one) == 1 else one[rows] for control, one in beneath.items()}
+        for layer, signal in layered:
+            control = signal.control
+            values[control] = self._blend(layer, control, values[control], signal.values)
+        return ControlRows(
+            {name_of(control): one for control, one in values.items()},
+            frozenset(name_of(signal.control) for _, signal in layered if signal.stepped),
+        )
+
+    def _blend(self, layer: Layer, control: Control, lower: Floats, own: Floats) -> Floats:
+        mode, attribute = BLENDS.get(layer), control.path.rpartition(".")[2]
+        if mode == "REPLACE":
+            return own
+        if mode == "MULTIPLY" or attribute == "scale":
+            return lower * own
+        if attribute == "rotation_quaternion":
+            return multiply(lower, own)
+        total = lower + own - self._puppeteer.default(control)
+        return total.clip(0.0, 1.0) if attribute == "influence" else total

@@ -1,0 +1,61 @@
+"""`serve`: a Realizer that other programs on this computer drive over a socket."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Unpack
+
+from ..casting import CastOption
+from ..formats.take import SUFFIX
+from ..live.realizer import Realizer
+from ..live.server import DEFAULT_PORT, Server
+from ..model.errors import InputError, Place
+from ..options import PathLike, SettingKeywords
+from ..outputs import check_output
+
+TICKS_PER_S = 60
+
+
+def serve(
+    input: PathLike | None = None,
+    *,
+    characters: str | Iterable[str] | None = None,
+    cast: CastOption | None = None,
+    scene: PathLike | None = None,
+    fps: str | float | None = None,
+    port: int = DEFAULT_PORT,
+    record: PathLike | None = None,
+    stop_after: float | None = None,
+    sound: bool = False,
+    say: Callable[[str], None] = print,
+    **options: Unpack[SettingKeywords],
+) -> None:
+    """Serve until Ctrl-C, or for `stop_after` seconds. `record` is a .take file, or a .blend."""
+    bakes = record is not None and Path(record).suffix.lower() == ".blend"
+    if record is not None:
+        check_output(Path(record), [SUFFIX, ".blend"], [Path(one) for one in (input, scene) if one])
+    if bakes and not (cast or scene):
+        remedy = f"Give --cast or --scene, or record a {SUFFIX} file and bake that later"
+        raise InputError(Place(str(record)), "has no characters to hold the take", remedy)
+    with Realizer(
+        input,
+        characters=characters,
+        cast=cast,
+        scene=scene,
+        fps=fps,
+        record=record is not None,
+        sound=sound,
+        **options,
+    ) as realizer:
+        with closing(Server(realizer, port)) as server, suppress(KeyboardInterrupt):
+            say(f"Listening on 127.0.0.1:{server.port} for {', '.join(realizer.characters)}")
+            while stop_after is None or realizer.time < stop_after:
+                server.listen()
+                tick = realizer.tick()
+                server.tell(tick)
+                for warning in tick.warnings:
+                    say(f"byplay: warning: {warning}")
+                time.sleep(-time.monotonic() % (1 / TICKS_PER_S))
+        if record is not None:
+            (realizer.bake if bakes else realizer.save)(record)
