@@ -1,15 +1,15 @@
 """Narrows a bake to the frames whose keys are to be made, and cuts those into chunks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from .model.arrays import Floats, Ints
+from .model.arrays import Ints
 from .model.clock import Clock
 from .model.project import Span
 from .model.revision import Revision
 from .model.schedule import Schedule
-from .model.skeleton import Pose
+from .model.skeleton import rows_of
 from .retarget.character import Character
 
 MARGIN_S = 4.0
@@ -47,9 +47,8 @@ def chunks_of(rows: range, edges: Ints, clock: Clock) -> list[tuple[tuple[int, i
 
 def schedule_near(schedule: Schedule, start: float, end: float) -> Schedule:
     latest = {
-        (timed.behavior.character, timed.behavior.kind, timed.behavior.lexeme): timed.behavior.id
-        for timed in schedule.behaviors
-        if timed.end < start - REACH_S
+        (one.character, one.kind, one.lexeme, one.priority): one.id
+        for one in (timed.behavior for timed in schedule.behaviors if timed.end < start - REACH_S)
     }
     lasting = set(latest.values())
     return Schedule(
@@ -62,21 +61,13 @@ def schedule_near(schedule: Schedule, start: float, end: float) -> Schedule:
     )
 
 
-def character_within(character: Character, rows: slice) -> Character:
-    puppet = character.puppet
+def character_within(character: Character, rows: slice | Ints) -> Character:
+    puppet, footing = character.puppet, character.footing
+    held = rows_of({one: one.values for one in character.stance}, rows)
     return replace(
         character,
-        puppet=replace(puppet, pose=_pose_within(puppet.pose, rows)) if puppet else None,
-        strengths=_within(character.strengths, rows),
+        puppet=puppet.within(rows) if puppet else None,
+        strengths=rows_of(character.strengths, rows),
+        stance=tuple(replace(one, values=values) for one, values in held.items()),
+        footing=replace(footing, locations=rows_of(footing.locations, rows)),
     )
-
-
-def _pose_within(pose: Pose, rows: slice) -> Pose:
-    series = (_within(one, rows) for one in (pose.rotations, pose.positions, pose.channels))
-    rotations, positions, channels = series
-    return Pose(rotations, positions, channels, pose.handles and _pose_within(pose.handles, rows))
-
-
-def _within(series: Mapping[str, Floats], rows: slice) -> dict[str, Floats]:
-    """One row stands for all frames."""
-    return {name: values if len(values) == 1 else values[rows] for name, values in series.items()}

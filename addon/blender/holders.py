@@ -11,6 +11,8 @@ from .actions import curves_in, datablock
 from .eye_rig import target_of
 from .tracks import action_of, is_ours
 
+CARRIER = "byplay_carrier"
+"""On a carried thing's Base action: the character who first picks it up."""
 OBJECT_TRANSFORM = (
     "location",
     "rotation_euler",
@@ -38,6 +40,12 @@ def owners_of(root: Object) -> list[Owner]:
             if hasattr(holder := datablock(owner), "animation_data"):
                 owners.setdefault(holder, owner)
     return list(owners.values())
+
+
+def carried_by(root: Object) -> list[Object]:
+    """The things that were keyed because this character picks them up."""
+    bases = ((one, action_of(one, Layer.BASE)) for one in bpy.data.objects if one.animation_data)
+    return [one for one, base in bases if base is not None and base.get(CARRIER) == root]
 
 
 def is_baked(holder: Any) -> bool:

@@ -12,11 +12,13 @@ from . import tracks
 from .actions import curves_in, datablock
 from .base_layer import BEFORE, restore_originals
 from .eye_rig import remove_eye_rig
-from .holders import is_baked, owners_of, reset_channels
+from .holders import carried_by, is_baked, owners_of, reset_channels
 
 
 def baked_holders(roots: Iterable[Object]) -> list[Any]:
-    holders = (datablock(owner) for root in roots for owner in owners_of(root))
+    holders = (
+        holder for root in roots for holder in (*map(datablock, owners_of(root)), *carried_by(root))
+    )
     return [holder for holder in holders if is_baked(holder)]
 
 
@@ -43,25 +45,29 @@ def tweak(roots: Iterable[Object], layer: Layer) -> None:
 def remove_animation(root: Object) -> None:
     """Put a character back as it was before its first bake."""
     for holder in baked_holders([root]):
-        animation = holder.animation_data
-        animation.use_tweak_mode = False
-        base = tracks.action_of(holder, Layer.BASE)
-        before = json.loads(base.get(BEFORE, "{}")) if base else {}
-        polished = list(curves_in(tracks.action_of(holder, Layer.POLISH)))
-        reset_channels(holder, polished)
-        for path in {curve.data_path for curve in polished} & before.get("transform", {}).keys():
-            setattr(holder, path, before["transform"][path])
-        restore_originals(holder)
-        for track in [track for track in animation.nla_tracks if tracks.is_ours(track)]:
-            tracks.remove_track(holder, track)
-        if animation.action is None:
-            animation.action_blend_type = before.get("blend", "REPLACE")
-            _lift_action(holder, bpy.data.actions.get(before.get("action", "")))
-        in_use = animation.action or len(animation.nla_tracks) or len(animation.drivers)
-        if not in_use and not before.get("had_animation", True):
-            holder.animation_data_clear()
-        holder.update_tag()
+        remove_layers(holder)
     remove_eye_rig(root)
+
+
+def remove_layers(holder: Any) -> None:
+    animation = holder.animation_data
+    animation.use_tweak_mode = False
+    base = tracks.action_of(holder, Layer.BASE)
+    before = json.loads(base.get(BEFORE, "{}")) if base else {}
+    polished = list(curves_in(tracks.action_of(holder, Layer.POLISH)))
+    reset_channels(holder, polished)
+    for path in {curve.data_path for curve in polished} & before.get("transform", {}).keys():
+        setattr(holder, path, before["transform"][path])
+    restore_originals(holder)
+    for track in [track for track in animation.nla_tracks if tracks.is_ours(track)]:
+        tracks.remove_track(holder, track)
+    if animation.action is None:
+        animation.action_blend_type = before.get("blend", "REPLACE")
+        _lift_action(holder, bpy.data.actions.get(before.get("action", "")))
+    in_use = animation.action or len(animation.nla_tracks) or len(animation.drivers)
+    if not in_use and not before.get("had_animation", True):
+        holder.animation_data_clear()
+    holder.update_tag()
 
 
 def _with_companions(layer: Layer) -> tuple[Layer, ...]:

@@ -31,7 +31,8 @@ from .bone_maps import map_bones, with_saved_mapping
 from .bone_trees import own_constraints, pose_bones
 from .eye_rig import plan_eye_rig
 from .faces import find_face
-from .holders import blocking_curves, is_baked, owners_of, reset_channels, user_curves
+from .footing import read_footing, read_portable
+from .holders import blocking_curves, carried_by, is_baked, owners_of, reset_channels, user_curves
 from .overrides import check_editable
 from .skeletons import pose_of, snapshot
 from .stance import keyed_roles, take_stance
@@ -66,6 +67,7 @@ def sample_scene(
         scene.frame_set(clock.origin)
         skeletons = {name: skeleton_of(roots[name], part) for name, part in cast.items()}
         faces = {name: face_of(roots[name], part) for name, part in cast.items()}
+        portables = {name: read_portable(one) for name, one in props.items()}
         readers = {("prop", name): _reader(one, None) for name, one in props.items()}
         for name, root in roots.items():
             readers["body", name] = _reader(root, skeletons[name])
@@ -91,6 +93,7 @@ def sample_scene(
                 yielding(stance.puppet, strengths, keyed, float(clock.rate)),
                 stance.held,
                 notes,
+                read_footing(root, stance.puppet, own, stance.moved, portables),
             )
             rest |= stance.rest
     places = {name: object_figure(shots["prop", name], times).eyes for name in props}
@@ -128,6 +131,7 @@ def face_of(root: Object, part: Part) -> FaceRig:
 def beneath_byplay(scene: Scene, roots: Sequence[Object]) -> Iterator[None]:
     """With every layer but Base switched off, and afterwards on the frame that it was on."""
     holders = [datablock(owner) for root in roots for owner in owners_of(root)]
+    holders += [thing for root in roots for thing in carried_by(root)]
     with ExitStack() as undo:
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         for holder in filter(is_baked, holders):

@@ -166,7 +166,7 @@ def _trunk_length(armature: Object, seen: Mapping[str, PoseBone]) -> float:
 
 
 def _with_handles(skeleton: Skeleton, armature: Object, linkage: Linkage) -> Skeleton:
-    bones, limbs = dict(linkage.aims), []
+    bones, limbs, posed = dict(linkage.aims), [], pose_bones(armature)
     keyed = {curve.data_path for curve in user_curves(armature)} if linkage.limbs else set()
     for roles, ik in linkage.limbs.items():
         uses_fk, uses_ik = _modes(armature, ik, keyed)
@@ -178,8 +178,11 @@ def _with_handles(skeleton: Skeleton, armature: Object, linkage: Linkage) -> Ske
         to_fk = (ik.switch, ik.fk_value) if ik.switch else None
         held = uses_ik and ik.goal is None
         goal, pole, swivel = (names.get(kind) for kind in ("goal", "pole", "swivel"))
-        limbs.append(Limb(roles, uses_fk and not held, goal, pole, swivel, to_fk))
-    posed = pose_bones(armature)
+        knee = None
+        if "foot" in roles[-1] and goal and ik.pole and ik.pole not in linkage.carriers:
+            on_foot = any(one.name == ik.goal for one in posed[ik.pole].parent_recursive)
+            knee = None if on_foot else _handle(armature, posed[ik.pole])
+        limbs.append(Limb(roles, uses_fk and not held, goal, pole, swivel, to_fk, knee))
     handles = {n: _handle(armature, posed[b], linkage.carriers.get(b)) for n, b in bones.items()}
     return replace(skeleton, handles=handles, limbs=tuple(limbs))
 

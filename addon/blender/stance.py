@@ -36,6 +36,8 @@ class Stance:
     """For the Base layer."""
     held: tuple[Signal, ...]
     """For the Body layer, where the user's keys would cover Base, or IK hands must keep up."""
+    moved: dict[Control, Floats]
+    """What each control that it has changed holds, a row per frame or one."""
 
 
 def keyed_roles(skeleton: Skeleton, paths: Collection[str]) -> set[str]:
@@ -86,7 +88,7 @@ def take_stance(puppet: Puppet, paths: Collection[str]) -> Stance:
         if control.path in paths
         or (control.group in loose and np.ptp(rows, axis=0).max() > TOLERANCE)
     ]
-    return Stance(puppet, rest | _plain_axes(puppet, paths), tuple(held))
+    return Stance(puppet, rest | _plain_axes(puppet, paths), tuple(held), values)
 
 
 def _plain_axes(puppet: Puppet, paths: Collection[str]) -> dict[Control, Floats]:

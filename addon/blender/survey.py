@@ -11,17 +11,14 @@ from ..model.arrays import Floats
 from ..model.clock import Clock
 from ..model.rotations import continuous
 from ..model.stage import Track
-from ..model.stroke import SIDES
-from ..model.world import Person, Thing, World
+from ..model.world import Thing, World
 from ..retarget.character import Character
-from ..retarget.legs import can_stand, leg_length
-from .sampling import may_move
+from ..retarget.person import person_of
+from .sampling import beneath_byplay, may_move
 
 MOST_TRIANGLES = 2000
 """For one object. A finer one keeps its largest, which are what hides and bars."""
 SOLIDS = ("MESH", "CURVE", "SURFACE", "FONT", "META")
-ANKLE = 0.09
-"""Its height above the ground, in leg lengths."""
 
 
 def survey(
@@ -32,28 +29,11 @@ def survey(
     times: Floats,
 ) -> World:
     """`characters` were sampled at `times`, and `names` are the scene's other objects."""
-    people = {name: _person(character, times) for name, character in characters.items()}
-    return World(people, dict(_things(scene, [scene.objects[n] for n in names], clock, times)))
-
-
-def _person(character: Character, times: Floats) -> Person:
-    def track(values: Floats) -> Track:
-        return Track(times[: len(values)], values)
-
-    head, puppet = character.figure, character.puppet
-    if puppet is None or not puppet.has("hips"):
-        return Person(head, head.eyes, head.facing, {}, 0.0, 0.0, 0.0)
-    places = puppet.pose.positions
-    leg = leg_length(puppet) if can_stand(puppet) else 0.0
-    ankles = [places[role][0, 2] for role in puppet.skeleton.present("foot.L", "foot.R")]
-    hands = {side: track(places[f"hand.{side}"]) for side in SIDES if puppet.has(f"hand.{side}")}
-    arms = [
-        puppet.distance(upper, lower) + puppet.distance(lower, hand)
-        for upper, lower, hand in ((f"upper_arm.{s}", f"forearm.{s}", f"hand.{s}") for s in SIDES)
-        if puppet.has(upper, lower, hand)
-    ]
-    facing, floor = track(continuous(puppet.axes("hips"))), min(ankles, default=0.0) - ANKLE * leg
-    return Person(head, track(places["hips"]), facing, hands, floor, leg, max(arms, default=0.0))
+    people = {name: person_of(character, times) for name, character in characters.items()}
+    objects = [scene.objects[name] for name in names if not name.startswith("Byplay ")]
+    carriers = [one.puppet.skeleton.armature for one in characters.values() if one.puppet]
+    with beneath_byplay(scene, [scene.objects[name] for name in carriers]):
+        return World(people, dict(_things(scene, objects, clock, times)))
 
 
 def _things(
@@ -75,15 +55,25 @@ def _things(
         rows, own = np.array(states[one]), times[: len(states[one])]
         shown = None if rows[:, 7].all() else Track(own, rows[:, 7:])
         place, turn = Track(own, rows[:, :3]), Track(own, continuous(rows[:, 3:7]))
-        yield (
-            one.name,
-            Thing(place, turn, shapes[one], shown, one.parent.name if one.parent else None),
-        )
+        parent = one.parent.name if one.parent else None
+        yield one.name, Thing(place, turn, shapes[one], shown, parent, _colours(one))
 
 
 def _state(one: Object) -> list[float]:
-    place, turn, _ = one.matrix_world.decompose()
-    return [*place[:], *turn[:], float(not one.hide_render)]
+    place, turn, scale = one.matrix_world.decompose()
+    shown = not (one.hide_render or one.hide_viewport) and scale.length > 1e-6
+    return [*place[:], *turn[:], float(shown)]
+
+
+def _colours(one: Object) -> tuple[tuple[float, ...], ...]:
+    colours: list[Any] = [one.color]
+    for material in filter(None, (slot.material for slot in one.material_slots)):
+        nodes = material.node_tree.nodes if material.node_tree else ()
+        shaders: list[Any] = [node for node in nodes if node.type == "BSDF_PRINCIPLED"]
+        colours += [s.inputs["Base Color"].default_value for s in shaders] or [
+            material.diffuse_color
+        ]
+    return tuple(tuple(round(part, 2) for part in colour) for colour in colours)
 
 
 def _triangles(one: Object) -> Floats:

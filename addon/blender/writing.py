@@ -4,17 +4,20 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
 from bpy.types import Action, Object
 
 from ..curves.carry import Carried, carry, carry_polish
+from ..curves.fit import constant
 from ..curves.imprint import edited_frames, from_bytes, imprint, to_bytes
 from ..model.arrays import Floats
 from ..model.controls import Control, Layer, Owner
 from ..model.keys import Channel, Curves, Keys
 from ..model.revision import Revision
-from .actions import datablock, read_keys, write_keys
+from .actions import curves_in, datablock, read_keys, write_keys
 from .base_layer import BEFORE, write_base
-from .holders import is_baked, owners_of, resolves
+from .holders import CARRIER, carried_by, is_baked, owners_of, resolves
+from .layers import remove_layers
 from .tracks import (
     GENERATED,
     action_of,
@@ -40,7 +43,22 @@ def write_character(
     baked = {owner for owner in own if is_baked(datablock(owner))}
     # Objects that share a datablock reach it by different owners; write it once.
     owners = {datablock(owner): owner for owner in (*sorted(baked), *sorted(keyed))}.values()
-    return [note for owner in sorted(owners) for note in _write(owner, curves, rest, revision)]
+    things = {owner for owner in keyed if owner not in own}
+    for thing in carried_by(root):
+        polished = any(True for _ in curves_in(action_of(thing, Layer.POLISH)))
+        if Owner(thing.name) not in things and polished:
+            things.add(Owner(thing.name))
+        elif Owner(thing.name) not in things:
+            remove_layers(thing)
+    notes = [
+        note
+        for owner in sorted({*owners, *things})
+        for note in _write(owner, curves, rest, revision)
+    ]
+    moved = {control.owner for control, _ in curves.get(Layer.BODY, {})}
+    for base in filter(None, (action_of(datablock(one), Layer.BASE) for one in things & moved)):
+        base[CARRIER] = root
+    return notes
 
 
 def _write(
@@ -97,7 +115,17 @@ def _carry(
     if action is None or not action.get(IMPRINT) or not revision.fates:
         return carry(layer, {}, {}, fresh, Revision((), revision.frames, revision.fps))
     old = _keyed(action, owner)
-    return carry(layer, old, edited_frames(from_bytes(action[IMPRINT]), old), fresh, revision)
+    edits = edited_frames(from_bytes(action[IMPRINT]), old)
+    if layer is not Layer.BODY:
+        return carry(layer, old, edits, fresh, revision)
+    # No value leaves a channel alone under Replace, so a missing one holds the pose at ease.
+    first = {c: constant(k.values[0], revision.frames[0]) for c, k in {**fresh, **old}.items()}
+    result = carry(layer, first | old, edits, {**first, **fresh}, revision)
+    moving = {control for (control, _), keys in result.channels.items() if np.ptp(keys.values) > 0}
+    for channel in [c for c in result.channels if c not in fresh and c[0] not in moving]:
+        if channel[0].path not in edits:
+            del result.channels[channel]
+    return result
 
 
 def _keyed(action: Action, owner: Owner) -> dict[Channel, Keys]:

@@ -38,3 +38,5 @@ class Eyes:
     """The point in the world that both eyes rest on."""
     lids: Units
     looks: Units
+    nearest: float | None = None
+    """Metres for which the target's keys are made exact enough; None for the least that occurs."""

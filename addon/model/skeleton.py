@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .rotations import IDENTITY
 from .torso import Torso
+
+K = TypeVar("K")
 
 SPINE = tuple(f"spine{number}" for number in range(1, 7))
 NECK = ("neck1", "neck2", "neck3")
@@ -85,6 +88,8 @@ class Limb:
     """Turns the elbow about the arm's line, where there is no pole."""
     to_fk: tuple[str, float] | None
     """The data path of its switch, and the value that gives FK."""
+    knee: Handle | None = None
+    """A leg's pole, if it stays behind when the character walks."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +129,17 @@ class Pose:
     channels: Mapping[str, Floats]
     """The rotation that the control's own channels hold."""
     handles: "Pose | None" = None
+
+    def within(self, rows: slice | Ints) -> "Pose":
+        turned, placed, held = (
+            rows_of(one, rows) for one in (self.rotations, self.positions, self.channels)
+        )
+        return Pose(turned, placed, held, self.handles and self.handles.within(rows))
+
+
+def rows_of(series: Mapping[K, Floats], rows: slice | Ints) -> dict[K, Floats]:
+    """One row stands for all frames."""
+    return {name: values if len(values) == 1 else values[rows] for name, values in series.items()}
 
 
 def other_side(role: str) -> str:

@@ -19,6 +19,8 @@ class Thing:
     shown: Track | None = None
     """1 while it is visible and 0 while it is hidden; None if it always shows."""
     parent: str | None = None
+    colours: tuple[tuple[float, ...], ...] = ()
+    """Of its materials, by which two things of one shape are told apart."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Person:
     leg: float
     """Metres from hip to ankle; 0 for one who cannot walk."""
     arm: float
+    rooted: str | None = None
+    """Why Byplay must not move these legs, in words that follow the character's name."""
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,11 @@ class Course:
     def end(self) -> float:
         return max((stint.end for stint in self.stints[-3:]), default=0.0)
 
+    def uses(self, *channels: int) -> bool:
+        """Whether any of these ever leaves 0."""
+        changed = (np.isin(stint.ramps.rows[:, 2], channels).any() for stint in self.stints)
+        return bool(self.first.values[list(channels)].any()) or any(changed)
+
     def find(self, behavior: str) -> Timed | None:
         return next((one for one in reversed(self._asked) if one.behavior.id == behavior), None)
 

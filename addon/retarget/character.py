@@ -7,6 +7,7 @@ import numpy as np
 from ..model.arrays import Floats
 from ..model.controls import Control, Layer, Signal, Signals
 from ..model.face_rig import FaceRig
+from ..model.footing import Footing
 from ..model.motion import Eyes, Motion
 from ..model.skeleton import AIMS, BOTH_AIMS
 from ..model.stage import Figure
@@ -43,9 +44,10 @@ class Character:
     eyes: EyeRig | None = None
     strengths: Strengths = field(default_factory=lambda: dict.fromkeys(REGIONS, np.ones(1)))
     stance: tuple[Signal, ...] = ()
-    """For the Body layer: the lowered arms, where Base alone cannot hold them."""
+    """For the Body layer: movement, and the lowered arms where Base alone cannot hold them."""
     notes: tuple[str, ...] = ()
     """What the body lacks, and what was done about it."""
+    footing: Footing = field(default_factory=Footing)
 
     @property
     def aims_eyes(self) -> bool:
@@ -71,7 +73,8 @@ def drive_features(
     signals = drive_face(character.face, motion.mouth, motion.expression, lids, fps)
     if eyes is None:
         return signals
-    tolerance = AIM_TOLERANCE * float(np.linalg.norm(eyes.target - head, axis=1).min())
+    nearest = eyes.nearest or float(np.linalg.norm(eyes.target - head, axis=1).min())
+    tolerance = AIM_TOLERANCE * nearest
     gaze = signals[Layer.GAZE] = list(signals.get(Layer.GAZE, []))
     if character.eyes:
         gaze.append(Signal(character.eyes.target, eyes.target - character.eyes.home, tolerance))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.arrays import Floats
+from ..model.arrays import Floats, Ints
 from ..model.rotations import inverse, multiply, rotate
 from ..model.skeleton import FINGER_PARTS, Pose, Skeleton
 
@@ -19,6 +19,13 @@ class Puppet:
 
     skeleton: Skeleton
     pose: Pose
+
+    @property
+    def frames(self) -> int:
+        return max(len(rows) for rows in self.pose.rotations.values())
+
+    def within(self, rows: slice | Ints) -> "Puppet":
+        return Puppet(self.skeleton, self.pose.within(rows))
 
     def has(self, *roles: str) -> bool:
         return all(role in self.skeleton.joints for role in roles)

@@ -40,7 +40,7 @@ def sink_to_reach(before: Puppet, after: Puppet) -> Floats:
     for thigh, shin, foot in LEGS:
         # The knee bends about one axis, so a bowed leg never reaches its bones' full length.
         hinge = rotate(after.axes("hips"), RIGHT)
-        upper, lower = _bones(after, thigh, shin, foot)
+        upper, lower = bones_of(after, thigh, shin, foot)
         in_plane = length(across(upper, hinge)) + length(across(lower, hinge))
         reach = STRAIGHTEST * np.hypot(in_plane, dot(upper + lower, hinge))
         span = after.pose.positions[thigh] - before.pose.positions[foot]
@@ -56,9 +56,9 @@ def plant_feet(before: Puppet, after: Puppet) -> Turns:
     turns: dict[str, Floats] = {}
     hinge = rotate(after.axes("hips"), RIGHT)
     for thigh, shin, foot in LEGS:
-        upper, lower = _bones(after, thigh, shin, foot)
+        upper, lower = bones_of(after, thigh, shin, foot)
         span = before.pose.positions[foot] - after.pose.positions[thigh]
-        knee = from_vector(hinge * _knee_bend(upper, lower, hinge, length(span)))
+        knee = from_vector(hinge * knee_bend(upper, lower, hinge, length(span)))
         swing = between(upper + rotate(knee, lower), span)
         rotations = after.pose.rotations
         turns |= after.turns_to(
@@ -71,12 +71,12 @@ def plant_feet(before: Puppet, after: Puppet) -> Turns:
     return turns
 
 
-def _bones(puppet: Puppet, thigh: str, shin: str, foot: str) -> tuple[Floats, Floats]:
+def bones_of(puppet: Puppet, thigh: str, shin: str, foot: str) -> tuple[Floats, Floats]:
     positions = puppet.pose.positions
     return positions[shin] - positions[thigh], positions[foot] - positions[shin]
 
 
-def _knee_bend(upper: Floats, lower: Floats, hinge: Floats, span: Floats) -> Floats:
+def knee_bend(upper: Floats, lower: Floats, hinge: Floats, span: Floats) -> Floats:
     """The turn about the hinge, knee forward, after which hip and ankle are `span` apart."""
     with_cosine, with_sine = dot(upper, across(lower, hinge)), dot(upper, cross(hinge, lower))
     needed = (span * span - dot(upper, upper) - dot(lower, lower)) / 2

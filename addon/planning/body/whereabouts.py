@@ -127,6 +127,8 @@ class Tracker:
             )
             if not person.leg:
                 found[name] = "has no legs that Byplay can move"
+            elif person.rooted:
+                found[name] = person.rooted
             elif travel > STILL * person.leg:
                 found[name] = "keeps the animation that you gave the hips and legs"
             elif person.hips.values[0, 2] - person.floor < LOWEST_HIPS * person.leg:

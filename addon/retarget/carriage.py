@@ -1,0 +1,140 @@
+"""The Body layer: a character's course, played on its rig beneath all that it does besides."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..model.controls import Signal
+from ..model.footing import Footing
+from ..model.movement import Build
+from ..model.rotations import inverse, multiply
+from ..model.skeleton import Skeleton
+from ..model.stroke import SIDES, Side
+from ..moving.channels import (
+    BUSY,
+    CHEST,
+    CROUCHED,
+    HANDS,
+    HEAD,
+    HEADING,
+    SEATED,
+    SHIFT,
+    at_ease,
+)
+from ..moving.course import Course
+from .bends import bend
+from .body import figure_of
+from .channels import (
+    SHIFT_TOLERANCE_M,
+    SHIFT_TOLERANCES_M,
+    TOLERANCE,
+    TOLERANCES,
+    channel_values,
+    location_control,
+    rotation_control,
+)
+from .character import Character
+from .feet import extra_moves, leg_turns, place_foot, place_hips
+from .holding import hand_turns, swing_bends
+from .kinematics import Puppet
+from .limb import has_arm
+from .regions import ARM_REGIONS, Strengths
+from .steering import Move, steer
+
+WINDING = 0.4
+"""Radians of heading between the rows that lead up to a window."""
+
+
+@dataclass(frozen=True)
+class Carriage:
+    character: Character
+    """As the layers above find it, with the Body layer's signals as its stance."""
+    wrists: Mapping[Side, Floats]
+    """Where each must be to hold what it holds."""
+
+
+def carry(character: Character, course: Course, times: Floats) -> Carriage:
+    assert character.puppet is not None
+    still = not course.during(times[0], times[-1]) and character.puppet.frames == 1
+    values = course.at(times[:1] if still else times)
+    # How often the body has turned round decides which of a rotation's many forms the channels
+    # hold. Winding up to the window's first pose makes every window agree on that.
+    home = at_ease(course.build)
+    lead = 1 + int(abs(values[0, HEADING] - home[HEADING]) / WINDING)
+    wound = np.vstack([np.linspace(home, values[0], lead, endpoint=False), values])
+    rows = np.append(np.zeros(lead, np.int64), np.arange(len(values)))
+    footing = replace(
+        character.footing,
+        locations={
+            c: v if len(v) == 1 else v[rows] for c, v in character.footing.locations.items()
+        },
+    )
+    moves, puppet, wrists = _pose(character.puppet.within(rows), course, footing, wound)
+    signals = {one.control: one for one in character.stance} | {
+        one.control: replace(one, values=one.values[-len(values) :])
+        for one in _signals(puppet.skeleton, footing, moves)
+    }
+    puppet = puppet.within(slice(lead, None))
+    moved = replace(
+        character,
+        puppet=puppet,
+        figure=figure_of(puppet, times),
+        strengths=_yielded(character, values),
+        stance=tuple(signals.values()),
+    )
+    return Carriage(moved, {side: wrist[lead:] for side, wrist in wrists.items()})
+
+
+def _pose(
+    puppet: Puppet, course: Course, footing: Footing, values: Floats
+) -> tuple[list[Move], Puppet, dict[Side, Floats]]:
+    build: Build = course.build
+    feet = {side: place_foot(puppet, build, footing, values, side) for side in SIDES}
+    whole, shift = place_hips(puppet, build, values, feet)
+    hips, arms = puppet.pose.rotations["hips"], [side for side in SIDES if has_arm(puppet, side)]
+    bends = {"spine": values[:, CHEST], "neck": values[:, HEAD] / 2, "head": values[:, HEAD] / 2}
+    for side in arms:
+        bends |= swing_bends(values, side)
+    turns = {**bend(puppet, bends), "hips": multiply(inverse(hips), whole, hips)}
+    turns |= leg_turns(puppet, puppet.turned(turns, shift), feet)
+    wrists = {}
+    if busy := [side for side in arms if course.uses(HANDS[side].weight, SEATED, CROUCHED)]:
+        standing = puppet.turned(turns, shift)
+        for side in busy:
+            own, wrists[side] = hand_turns(standing, build, values, side)
+            turns |= {r: multiply(turns[r], t) if r in turns else t for r, t in own.items()}
+    moves, posed = steer(puppet, turns, shift)
+    return [*moves, *extra_moves(puppet, posed, build, footing, values)], posed, wrists
+
+
+def _signals(skeleton: Skeleton, footing: Footing, moves: Iterable[Move]) -> Iterator[Signal]:
+    """A Replace layer holds whole values, and every control in every window, moving or not."""
+    for move in moves:
+        if move.turn is not None:
+            mode, tolerance = move.handle.rotation_mode, TOLERANCES.get(move.part, TOLERANCE)
+            yield Signal(
+                rotation_control(skeleton.armature, move.handle),
+                channel_values(multiply(move.under, move.turn), mode),
+                tolerance / 2 if mode == "QUATERNION" else tolerance,
+            )
+        if move.shift is not None:
+            control = location_control(skeleton.armature, move.handle)
+            metres = SHIFT_TOLERANCES_M.get(move.part, SHIFT_TOLERANCE_M) * skeleton.stature
+            values = footing.locations.get(control, 0.0) + move.shift
+            yield Signal(control, values, metres / abs(move.handle.metres_per_unit))
+
+
+def _yielded(character: Character, values: Floats) -> Strengths:
+    """The layers above leave alone busy legs, a hand that holds, and a trunk that reaches."""
+    assert character.puppet is not None
+    bent = values[:, SEATED] + values[:, CROUCHED] + 4 * np.abs(values[:, SHIFT]).sum(axis=1)
+    taken = {"legs": values[:, BUSY] + bent, "torso": np.zeros(len(values))}
+    for side, hand in HANDS.items():
+        taken[ARM_REGIONS[side]] = values[:, hand.weight]
+        taken["torso"] += values[:, hand.weight] * (1 - values[:, hand.rides])
+    return {
+        region: strength * (1 - taken[region].clip(0.0, 1.0)) if region in taken else strength
+        for region, strength in character.strengths.items()
+    }

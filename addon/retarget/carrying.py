@@ -1,0 +1,56 @@
+"""Keys for the things that are carried."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..model.controls import Signal
+from ..model.easing import ramp
+from ..model.footing import Portable
+from ..model.rotations import UP, from_vector, multiply, unit
+from ..model.stage import Track
+from ..model.stroke import Side
+from ..moving.channels import turned
+from ..moving.troupe import Troupe
+from .channels import TOLERANCE, channel_values
+
+TOLERANCE_M = 0.001
+SETTLING_S = 0.35
+"""A thing leaves and meets a surface where it was planned to, and is with the hand between."""
+WINDING = 0.4
+
+
+def carried_track(troupe: Troupe, thing: str, own: Track, times: Floats) -> Track:
+    rows = troupe.displacement(thing, times)
+    return Track(times, turned(own.at(times), rows[:, 0]) + rows[:, 1:])
+
+
+def thing_signals(
+    troupe: Troupe,
+    thing: str,
+    own: Track,
+    portable: Portable,
+    misses: Mapping[tuple[str, Side], Floats],
+    times: Floats,
+) -> list[Signal]:
+    """`misses` says, by character and side, how far the wrist ends up from where it should be."""
+    rows, place = troupe.displacement(thing, times), own.at(times)
+    shift = turned(place, rows[:, 0]) + rows[:, 1:] - place
+    for carry in troupe.carries:
+        if carry.thing == thing and (carry.character, carry.side) in misses:
+            edges = np.minimum(times - carry.start, carry.end - times)
+            shift += ramp(edges, 0.0, SETTLING_S)[:, None] * misses[carry.character, carry.side]
+    to_parent = portable.to_parent
+    scale = float(np.cbrt(abs(np.linalg.det(to_parent))))
+    signals = [
+        Signal(portable.shift, portable.delta_shift + shift @ to_parent.T, TOLERANCE_M * scale)
+    ]
+    if portable.turn is not None:
+        # Wound up from no turn at all, so that every window gives the channels the same form.
+        yaws = np.append(np.linspace(0, rows[0, 0], 1 + int(abs(rows[0, 0]) / WINDING)), rows[:, 0])
+        axis = unit(to_parent @ UP) * np.sign(np.linalg.det(to_parent))
+        turns = multiply(from_vector(yaws[:, None] * axis), portable.delta_turn)
+        values = channel_values(turns, portable.rotation_mode)[-len(times) :]
+        signals.append(Signal(portable.turn, values, TOLERANCE / 2))
+    return signals
