@@ -13,6 +13,8 @@ AHEAD = "(ahead)"
 """The target of a character who takes no part."""
 FREE = "(free)"
 """A lasting look at this hands the eyes back to looks of a lower priority."""
+ALERT_S = 0.3
+"""A character who waits for something hidden reacts only at multiples of this."""
 
 Point = tuple[float, float, float]
 Influence = Literal["", "EYES", "HEAD", "NECK", "SHOULDER", "WAIST", "WHOLE"]

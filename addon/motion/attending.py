@@ -91,7 +91,7 @@ def _spell(time: float, claim: _Claim | None, before: _Claim | None) -> Spell:
     if claim is None:
         return Spell(time, Look(AHEAD), 0.0, due)
     if _directed(claim) and time == claim.timed.start:
-        due = claim.timed.sync.get("ready", claim.timed.end)
+        due = claim.timed.uncut.sync.get("ready", claim.timed.uncut.end)
     return Spell(time, claim.look, claim.timed.start, due, _directed(claim))
 
 

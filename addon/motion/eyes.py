@@ -16,6 +16,8 @@ MOST_LEFT, MOST_UP, MOST_DOWN = np.radians([35, 24, 32])
 FULL_UNIT = np.radians(30)
 NEAREST_M = 0.15
 """Eyes converge on nothing nearer."""
+WATCHED_M = 1.0
+"""A watcher's keys suit this distance, since the least that occurs may be a hidden thing's."""
 
 FIXATION_S = (0.45, 1.3)
 FACE_POINTS_M = np.array([[0.03, 0.0], [-0.03, 0.0], [0.0, -0.06], [0.0, 0.0]])
@@ -57,6 +59,7 @@ def render_eyes(schedule: Schedule, viewer: Viewer, times: Floats, blinks: Units
         viewer.point(angles, times),
         {**blinks, **lids},
         {unit: values.clip(0, 1) for unit, values in looks.items()},
+        WATCHED_M if any(one.look.alert or one.look.at for one in spells) else None,
     )
 
 

@@ -10,6 +10,7 @@ from ..model.rotations import FORWARD, RIGHT, UP, from_vector, inverse, multiply
 from ..model.schedule import Schedule, Timed
 from ..styles.manner import GazeStyle
 from .attending import Spell, eye_spells, head_spells
+from .envelopes import strength
 from .looking import Shift, Viewer, follow
 from .voice import heard
 
@@ -143,7 +144,8 @@ def _moves(schedule: Schedule, times: Floats) -> Floats:
     degrees = np.zeros((len(times), 3))
     for timed, move in schedule.having(HeadMove):
         rows = window(times, timed.start, timed.end)
-        degrees[rows] += _move(timed, move, times[rows])
+        shown = strength(timed, times[rows])[:, None]
+        degrees[rows] += shown * _move(timed.uncut, move, times[rows])
     return degrees
 
 

@@ -17,7 +17,7 @@ from byplay.addon.model.transcript import Contour
 from byplay.addon.motion.expression import render_units
 from byplay.addon.motion.eyes import render_eyes
 from byplay.addon.motion.head import render_head
-from byplay.addon.motion.idle import ActionChannel, render_idle, value_in_range
+from byplay.addon.motion.idle import render_idle
 from byplay.addon.motion.looking import Viewer
 from byplay.addon.styles.manner import GazeStyle
 
@@ -61,11 +61,6 @@ def left(way):
 
 def test_a_turn_eases_in():
     assert 20 * ramp(np.array([0.25]), 0.0, 1.0)[0] == pytest.approx(3.125)
-
-
-def test_an_action_moves_within_its_range():
-    channel = ActionChannel("head", "up", (-10.0, 30.0))
-    assert value_in_range(channel, np.array([0.75]))[0] == pytest.approx(20.0)
 
 
 def test_two_plays_of_an_action_give_their_weighted_mean():

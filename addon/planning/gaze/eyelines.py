@@ -15,7 +15,7 @@ from .looks import SHORTEST_LOOK_S, Glance, look_of
 
 GLANCE_S = 1.0
 DIRECTED_CHEAT = 0.35
-ENDS_A_WATCH = ("address", "look", "watch", "release")
+ENDS_A_WATCH = ("address", "look", "watch", "search", "release")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ def holds_of(
     turns: Sequence[Turn], character: str, deeds: Sequence[Deed], style: GazeStyle
 ) -> list[Hold]:
     """Where two cover one time, the later in the list wins: the user's come last."""
-    orders = [(t, o) for t in turns for o in t.orders if o.actor == character and o.verb]
+    own = [(t, o) for t in turns for o in t.orders if o.actor == character]
+    orders = [(turn, order) for turn, order in own if order.verb and not order.deferred]
     holds = sorted(_ordered(turns, orders), key=lambda hold: hold.start)
     for deed in (deed for deed in deeds if deed.directed and deed.move.act in LOOK_ACTS):
         seconds, name = deed.hold(style), f"{deed.turn.id}.{deed.name}"
@@ -95,16 +96,9 @@ def _ordered(turns: Sequence[Turn], orders: Sequence[tuple[Turn, Order]]) -> Ite
             (time for (_, one), time in later if one.verb in ENDS_A_WATCH), float("inf")
         )
         line_end = max(turn.spoken.end, start + GLANCE_S)
-        if order.verb == "watch":
-            yield Hold(name, start, min(replaced, _scene_end(turns, turn)), look, order.cause)
-        elif order.verb == "look":
+        if order.verb == "look":
             yield Hold(name, start, min(replaced, line_end), look, order.cause)
         elif order.verb == "glance":
             yield Hold(name, start, start + GLANCE_S, look, order.cause)
         elif order.verb == "cheat":
             yield Hold(name, start, line_end, None, order.cause, DIRECTED_CHEAT * order.size)
-
-
-def _scene_end(turns: Sequence[Turn], turn: Turn) -> float:
-    scene = turn.utterance.line.scene
-    return max(one.span[1] for one in turns if one.utterance.line.scene == scene)

@@ -1,0 +1,44 @@
+"""Gathers what one character does at one tick into a block."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ...model.details import Detail
+from ...model.events import Event
+from ...model.score import Behavior, Block, Constraint, Phase, SyncRef
+from .looker import WATCHING
+
+
+@dataclass
+class Acts:
+    who: str
+    now: float
+    id: str
+    delay: float = 0.0
+    """From the tick until they start."""
+    behaviors: list[Behavior] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def start(self) -> float:
+        return self.now + self.delay
+
+    def name(self, what: str) -> str:
+        return f"{self.id}:{what}{len(self.behaviors)}"
+
+    def add(
+        self, kind: str, lexeme: str | None, cause: str, detail: Detail, phases: Sequence[Phase]
+    ) -> None:
+        name = self.name(kind)
+        self.behaviors.append(
+            Behavior(name, self.who, kind, lexeme, cause, detail, tuple(phases), priority=WATCHING)
+        )
+
+    def tell(self, name: str, thing: str) -> None:
+        self.events.append(Event(self.now, name, (thing,), sender=self.who))
+
+    def blocks(self) -> list[Block]:
+        start = SyncRef(offset=self.delay)
+        ties = tuple(Constraint(SyncRef(one.id, "start"), start) for one in self.behaviors)
+        return [Block(self.id, tuple(self.behaviors), ties)] if self.behaviors else []

@@ -1,0 +1,85 @@
+"""One character's eyes at one moment, and what it has learnt of the room through them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...model.arrays import Flags, Floats
+from .grid import NO_WALLS, Grid
+from .sight import Sight
+from .solids import section
+
+LEAST_WALL_M = 0.2
+"""What has a smaller radius turns nothing aside."""
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Minds learn of the world through this alone."""
+
+    sight: Sight
+    who: str
+    time: float
+    way: Floats
+    degrees: float
+
+    @property
+    def eye(self) -> Floats:
+        return self.sight.eye(self.who, self.time)
+
+    def find(self, what: str) -> Floats | None:
+        """Where it is, if it can be seen."""
+        seen = self.sight.sees(self.who, what, self.time, self.way, self.degrees)
+        return self.sight.place(what, self.time) if seen else None
+
+    def shows(self, points: Floats, through: Collection[str]) -> Flags:
+        shown = self.sight.in_view(self.who, points, self.time, self.way, self.degrees)
+        shown[shown] = self.sight.clear(self.who, points[shown], self.time, through)
+        return shown
+
+    def cells(self, grid: Grid, asked: Flags, through: Collection[str]) -> Flags:
+        """Which of those cells are in plain sight: whole, unless a wall runs through them."""
+        visible = asked.copy()
+        visible[asked] = self.shows(grid.centres[asked], through)
+        whole, corners = visible & ~grid.split, np.zeros(grid.corners.shape[:2], bool)
+        quarters = (np.s_[:-1, :-1], np.s_[1:, :-1], np.s_[:-1, 1:], np.s_[1:, 1:])
+        for quarter in quarters:
+            corners[quarter] |= whole
+        corners[corners] = self.shows(grid.corners[corners], through)
+        cornered: Flags = np.all([corners[one] for one in quarters], axis=0)
+        return visible & (grid.split | cornered)
+
+
+class Surroundings:
+    """The things that a character has seen, as they stood when it last saw them."""
+
+    def __init__(self) -> None:
+        self.known: dict[str, Floats] = {}
+        self._walls: dict[float, Floats] = {}
+
+    def learn(self, view: View, unheeded: Collection[str]) -> bool:
+        """Whether it saw anything for the first time."""
+        sight, count = view.sight, len(self.known)
+        for name in sight.world.things:
+            if name in unheeded or sight.radius(name) == 0:
+                continue
+            triangles = sight.triangles(name, view.time)
+            if self.known.get(name) is triangles:
+                continue
+            if view.shows(sight.surface(name, view.time), (name,)).any():
+                self.known[name] = triangles
+                self._walls = {}
+        return len(self.known) > count
+
+    def walls(self, height: float) -> Floats:
+        """The same array for as long as nothing is learnt."""
+        if height not in self._walls:
+            large = [one for one in self.known.values() if _width(one) > 2 * LEAST_WALL_M]
+            pieces = np.concatenate([NO_WALLS, *(section(one, height) for one in large)])
+            self._walls = {**dict(list(self._walls.items())[-7:]), height: pieces}
+        return self._walls[height]
+
+
+def _width(triangles: Floats) -> float:
+    return float(np.ptp(triangles[:, :, :2], axis=(0, 1)).max())
