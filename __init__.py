@@ -1,6 +1,8 @@
 """Byplay: bakes a conversation onto rigged characters, as keys that an animator can refine."""
 
 from .addon.api import align, bake, plan, read
+from .addon.live.pose import Feedback, Pose, Tick
+from .addon.live.realizer import Realizer
 from .addon.model.errors import InputError
 from .addon.tools.batch import batch
 from .addon.tools.check import check
@@ -12,10 +14,15 @@ from .addon.tools.library import library
 from .addon.tools.models import models
 from .addon.tools.render import render
 from .addon.tools.rig import rig
+from .addon.tools.serve import serve
 from .addon.tools.study import study
 
 __all__ = [
+    "Feedback",
     "InputError",
+    "Pose",
+    "Realizer",
+    "Tick",
     "align",
     "bake",
     "batch",
@@ -32,6 +39,7 @@ __all__ = [
     "remove",
     "render",
     "rig",
+    "serve",
     "study",
 ]
 

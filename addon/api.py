@@ -88,6 +88,7 @@ def plan(
 
         performance, rate = plan_job(job)
     else:
+        from .formats.improv import repertoire_of
         from .pipeline import direct, setting_of
 
         settings = updated(Settings(), options)
@@ -97,6 +98,7 @@ def plan(
         names = [line.speaker or "SPEAKER" for line in heard]
         names += [one.actor for line in heard for one in line.directions if one.actor]
         names += project.dialogue.speakers if project.dialogue else ()
+        names += repertoire_of(project).actors
         project = replace(project, cast=dict.fromkeys(names or ["SPEAKER"], Part()))
         rate = DEFAULT_RATE if fps is None else frame_rate(fps)
         performance = direct(setting_of(project, Clock(rate, 1)), transcript)

@@ -13,6 +13,7 @@ from .blender.plays import lay_plays
 from .blender.sampling import Sampled, sample_scene
 from .blender.session import Scene
 from .blender.sound_strips import lay_sound
+from .blender.speech_sound import shape_speech
 from .blender.storage import load_report, store_project
 from .blender.strengths import ensure_strengths
 from .blender.tracks import GENERATED, action_of
@@ -96,6 +97,7 @@ def commit(scene: Scene, bake: Measured, curves: dict[str, Curves], folder: Path
     ]
     folder = session.blend_folder() or folder
     lay_sound(scene, performance.lines, project.edits, clock, folder)
+    shape_speech(scene, performance.schedule, clock)
     lay_plays(scene, performance.schedule, clock, folder, project.cast)
     mark_lines(scene, spans if performance.lines else (), clock)
     if bake.shot and project.baked is None:

@@ -12,6 +12,7 @@ from .model.clock import Clock
 from .model.details import CAMERA
 from .model.easing import window
 from .model.edits import LineEdits
+from .model.movement import Movement
 from .model.project import Project, Span
 from .model.rotations import FORWARD, rotate
 from .model.schedule import Timed
@@ -19,6 +20,9 @@ from .model.stage import Track
 from .performance import Performance
 from .planning.turn import Turn
 from .retarget.character import Character
+
+HANDING_BACK_S = 1.5
+"""A movement of the whole body shows for this long after its end."""
 
 
 def spans_of(
@@ -88,9 +92,10 @@ def _given(turn: Turn, given: Sequence[Timed]) -> Iterator[object]:
     start, end = turn.span
     for timed in given:
         behavior = timed.behavior
-        if timed.start < end and timed.end > start:
+        moves = isinstance(behavior.detail, Movement)
+        if timed.start < end and timed.end + HANDING_BACK_S * moves > start:
             yield behavior, [round(time - start, 3) for time in timed.sync.values()]
-        elif timed.end <= start and behavior.kind.endswith(("Shift", "locomotion")):
+        elif timed.end <= start and (moves or behavior.kind.endswith("Shift")):
             yield behavior
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from .blender.sound_decoding import decode_with_blender
 from .formats.limits import MAX_SCENE_S
+from .formats.midi import MIDI_SUFFIXES, is_midi
+from .formats.midi_lyrics import read_midi
 from .formats.reading import read_dialogue, read_recording
 from .formats.soundness import cost_of_length
 from .formats.text_files import check_file
@@ -13,7 +15,8 @@ from .model.edits import LineEdits
 from .model.errors import InputError, Place
 from .model.progress import Progress
 from .model.project import Project
-from .model.transcript import Transcript
+from .model.transcript import Transcript, Utterance
+from .planning.music import is_unspoken
 from .revising.utterances import edited_line, edited_transcript
 from .speech.audio import is_audio
 from .speech.transcribe import transcribe
@@ -26,6 +29,8 @@ def read_input(
 ) -> Dialogue:
     """`recording` says that nothing else will do. `fps` is for a file that only counts frames."""
     check_file(path)
+    if not recording and (is_midi(path) or path.suffix.lower() in MIDI_SUFFIXES):
+        return read_midi(path)
     if is_audio(path):
         return read_recording(path, text, fps)
     if recording or path.suffix.lower() in SOUND_SUFFIXES:
@@ -47,9 +52,14 @@ def hear(project: Project, progress: Progress) -> Transcript:
     _check_length(project.dialogue, progress)
     edits = project.edits
     lines = (edited_line(line, edits.get(line.id, LineEdits())) for line in project.dialogue.lines)
+    if is_unspoken(project):
+        return Transcript(tuple(map(Utterance.silence, lines)), project.norms)
+    speech, sung = project.settings.speech, project.settings.music.perform in ("song", "both")
+    if sung and not any(line.text for line in project.dialogue.lines):
+        speech = replace(speech, listen_for="sound")
     transcript = transcribe(
         replace(project.dialogue, lines=tuple(lines)),
-        project.settings.speech,
+        speech,
         norms=project.norms,
         decode=decode_with_blender,
         progress=progress,

@@ -6,6 +6,8 @@ from dataclasses import replace
 from . import realizing
 from .blender.sound_decoding import decode_with_blender
 from .casting import players
+from .conducting.replay import replay
+from .model.actions import Captured
 from .model.clock import Clock
 from .model.controls import Layer
 from .model.dialogue import Line
@@ -16,7 +18,7 @@ from .model.score import Block
 from .model.transcript import Transcript, Utterance
 from .model.world import World
 from .performance import Performance
-from .planning import music
+from .planning import improv, music
 from .planning.bare_stage import bare_stage
 from .planning.minds import Company
 from .planning.plan import plan
@@ -52,6 +54,7 @@ def setting_of(
         1 / float(clock.rate),
         survey or (lambda: bare_stage(list(project.cast))),
         decode_with_blender,
+        capture=_capture,
     )
 
 
@@ -61,6 +64,8 @@ def direct(
     least_duration: float = 0.0,
     kept_starts: Mapping[str, float] | None = None,
 ) -> Performance:
+    if (dialogue := setting.project.dialogue) and dialogue.take:
+        return replay(setting, transcript, least_duration)
     performance, needed = _attempt(setting, transcript, least_duration, kept_starts or {})
     if needed > performance.duration:
         # Turns fill the whole bake, so they are planned again once its length is known.
@@ -77,12 +82,13 @@ def _attempt(
     blocks = realizing.arrange(setting, transcript.utterances)
     song = music.arrange(setting, blocks.utterances)
     utterances = song.utterances or (_silence(project),)
+    lasting = blocks.duration, song.duration, setting.visit.duration, improv.least_duration(project)
     talk = Conversation(
         tuple(project.cast),
         players([utterance.line for utterance in utterances], list(project.cast)),
         setting.frame_s,
         project.settings.seed,
-        max(least, blocks.duration, song.duration, setting.visit.duration),
+        max(least, *lasting),
         setting.props,
         takes={line: edits.take for line, edits in project.edits.items()},
         kept_starts=kept_starts,
@@ -90,9 +96,10 @@ def _attempt(
     planned = plan(utterances, talk, setting.styles, setting.layers)
     _check_start(planned.turns[0])
     own = solve(edited_score(planned.score, project.edits, setting.styles))
+    own = realizing.beneath(setting, own, blocks.schedule)
     parts = [own, blocks.schedule, song.schedule]
     thought, doubts, needed = _think(setting, planned.turns, parts, (blocks, song))
-    schedule = joined(parts, thought)
+    schedule = joined(parts, [*thought, *realizing.broken_off(planned.turns, own)])
     read = project.dialogue.warnings if project.dialogue else ()
     warnings = (*read, *transcript.warnings, *planned.warnings, *doubts, *schedule.warnings)
     cast, styles, layers = project.cast, setting.styles, setting.layers
@@ -122,6 +129,13 @@ def _silence(project: Project) -> Utterance:
     place = Place(str(dialogue.source) if dialogue else "this scene")
     directions = dialogue.directions if dialogue else ()
     return Utterance.silence(Line(SILENT_LINE, None, "", place, directions, audio_start=0.0))
+
+
+def _capture(name: str) -> Captured:
+    """Blender is loaded only for those who play its actions."""
+    from .blender.captures import capture
+
+    return capture(name)
 
 
 def _check_start(turn: Turn) -> None:

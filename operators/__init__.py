@@ -14,6 +14,7 @@ from . import (
     dialogue,
     lines,
     lists,
+    live,
     outputs,
     panels,
     properties,
@@ -30,6 +31,7 @@ CLASSES = (
     *tools.CLASSES,
     *outputs.CLASSES,
     *authoring.CLASSES,
+    *live.CLASSES,
     *lists.CLASSES,
     *panels.CLASSES,
 )
@@ -44,6 +46,7 @@ def register() -> None:
     for one in CLASSES:
         bpy.utils.register_class(one)
     properties.attach()
+    live.attach()
     bpy.types.TOPBAR_MT_file_import.append(dialogue.import_menu)
     _commands.append(bpy.utils.register_cli_command("byplay", main))
     # As a Python module, Blender crashes or hangs at exit if these are still registered.
@@ -54,6 +57,7 @@ def unregister() -> None:
     atexit.unregister(unregister)
     if not _commands:
         return
+    live.detach()
     baking.stop()
     cast.end_trial()
     for timer in filter(bpy.app.timers.is_registered, (cast.end_trial, rows.sync_now)):

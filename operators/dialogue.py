@@ -8,6 +8,7 @@ from bpy.props import CollectionProperty, StringProperty
 from bpy.types import Context, FileHandler, OperatorFileListElement
 
 from ..addon.blender.session import armature_names, current_scene
+from ..addon.formats.midi import MIDI_SUFFIXES
 from ..addon.formats.reading import SUFFIXES as SCRIPT_SUFFIXES
 from ..addon.hearing import SOUND_SUFFIXES
 from ..addon.speech.audio import is_audio
@@ -15,7 +16,7 @@ from ..addon.tools.edit import edit
 from .feedback import ByplayOperator, FileOperator, Result, a_dialogue
 from .stored import stored
 
-SUFFIXES = (*filter(None, SCRIPT_SUFFIXES), *SOUND_SUFFIXES)
+SUFFIXES = (*filter(None, SCRIPT_SUFFIXES), *SOUND_SUFFIXES, *MIDI_SUFFIXES)
 
 
 class BYPLAY_OT_import_dialogue(FileOperator):

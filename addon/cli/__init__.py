@@ -22,6 +22,7 @@ from . import (
     remove,
     render,
     rig,
+    serve,
     study,
 )
 from .console import Console
@@ -38,6 +39,7 @@ COMMANDS = (
     export,
     flatten,
     batch,
+    serve,
     edit,
     remove,
     fit_gaze,

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from ..model.dialogue import Dialogue, Line
 from ..model.errors import InputError, Place
+from .bml_reading import is_bml, read_bml
 from .final_draft import read_final_draft
 from .fountain import read_fountain
+from .improv import read_improv
 from .limits import MAX_DATA_BYTES, MAX_TEXT_BYTES
 from .mouth_files import (
     is_rhubarb_tsv,
@@ -22,6 +24,7 @@ from .sheets import read_delimited, read_xlsx
 from .speeches import Script, dialogue_of
 from .substation import read_substation
 from .subtitles import read_subtitles
+from .take import read_take
 from .text_files import TextFile, check_file, read_text
 from .textgrid_reading import read_textgrid
 from .transcripts import WHISPER_KEYS, read_report, read_whisper
@@ -31,6 +34,9 @@ _KINDS = {
     "screenplay": (".fountain", ".spmd"),
     "text": (".txt", ".text", ".md", ".lab", ""),
     "xml": (".fdx", ".xml"),
+    "bml": (".bml",),
+    "take": (".take",),
+    "improv": (".improv",),
     "json": (".json",),
     "subtitles": (".srt", ".vtt"),
     "substation": (".ass", ".ssa"),
@@ -72,12 +78,16 @@ def read_dialogue(path: Path, fps: float | None = None) -> Dialogue:
             Place(str(path)),
             f"{path.suffix} files are not read as scripts",
             "Save it as Fountain (.fountain), Final Draft (.fdx), subtitles (.srt, .vtt, .ass), "
-            "a sheet (.csv, .xlsx) or `NAME: words` lines (.txt)",
+            "a sheet (.csv, .xlsx), BML (.bml) or `NAME: words` lines (.txt)",
         )
     if kind == "workbook":
         return dialogue_of(path, read_xlsx(path))
-    wordy = kind in ("json", "textgrid", "xml")
+    if kind in ("take", "improv"):
+        return read_take(path) if kind == "take" else read_improv(path)
+    wordy = kind in ("json", "textgrid", "xml", "bml")
     file = _unfenced(read_text(path, MAX_DATA_BYTES if wordy else MAX_TEXT_BYTES))
+    if kind == "bml" or is_bml(file):
+        return read_bml(file)
     script = _read_as(_kind_of(file, kind), file, fps)
     return dialogue_of(path, replace(script, warnings=file.warnings + script.warnings))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
+from ..model.actions import Capture
 from ..model.controls import Layer
 from ..model.events import Event
 from ..model.project import Project
@@ -35,6 +36,7 @@ class Setting:
     decode: Decoder | None = None
     """Reads the kinds of sound file that only Blender can."""
     visit: Visit = field(default_factory=Visit)
+    capture: Capture | None = None
 
     @cached_property
     def world(self) -> World:

@@ -1,6 +1,6 @@
 """The sidebar's Byplay tab, top to bottom."""
 
-from . import cast, lines, main, scene
+from . import cast, lines, live, main, scene
 
 CLASSES = (
     main.BYPLAY_PT_main,
@@ -13,6 +13,7 @@ CLASSES = (
     lines.BYPLAY_PT_words,
     lines.BYPLAY_PT_behaviors,
     scene.BYPLAY_PT_layers,
+    live.BYPLAY_PT_live,
     scene.BYPLAY_PT_settings,
     scene.BYPLAY_PT_life,
     scene.BYPLAY_PT_music,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import mathutils
 import msgspec
 from bpy.types import Scene
 
@@ -51,9 +52,12 @@ class Loudspeaker(presets.Record, frozen=True):
 
 
 class Shot(presets.Record, frozen=True):
+    """`keys` are seconds, and `at` and `aim` then."""
+
     at: Vector
     aim: Vector
     lens_mm: float = 40.0
+    keys: tuple[tuple[float, Vector, Vector], ...] = ()
 
 
 class Example(presets.Record, frozen=True):
@@ -107,6 +111,13 @@ def set_example(scene: Scene, example: Example) -> None:
     scene.camera = add_camera(
         scene, View("Camera", shot.at, shot.aim, SENSOR_MM / 2 / shot.lens_mm)
     )
+    camera: Any = scene.camera
+    for time, at, aim in shot.keys:
+        sight = mathutils.Vector(aim) - mathutils.Vector(at)
+        turn = sight.to_track_quat("-Z", "Y").to_euler("XYZ", camera.rotation_euler)
+        camera.location, camera.rotation_euler = at, turn
+        for path in ("location", "rotation_euler"):
+            camera.keyframe_insert(path, frame=scene.frame_start + time * fps)
     scene.frame_end = scene.frame_start + round(example.seconds * fps)
     scene.frame_set(scene.frame_start)
 
