@@ -1,8 +1,9 @@
 """Byplay: bakes a conversation onto rigged characters, as keys that an animator can refine."""
 
+from typing import TYPE_CHECKING
+
 from .addon.api import align, bake, plan, read
 from .addon.live.pose import Feedback, Pose, Tick
-from .addon.live.realizer import Realizer
 from .addon.model.errors import InputError
 from .addon.tools.batch import batch
 from .addon.tools.check import check
@@ -16,6 +17,9 @@ from .addon.tools.render import render
 from .addon.tools.rig import rig
 from .addon.tools.serve import serve
 from .addon.tools.study import study
+
+if TYPE_CHECKING:
+    from .addon.live.realizer import Realizer
 
 __all__ = [
     "Feedback",
@@ -42,6 +46,15 @@ __all__ = [
     "serve",
     "study",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The Realizer needs all of Byplay, which `read` and `align` should not wait for."""
+    if name != "Realizer":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .addon.live.realizer import Realizer
+
+    return Realizer
 
 
 def register() -> None:

@@ -16,7 +16,6 @@ from .model.errors import InputError, Place
 from .model.progress import Progress
 from .model.project import Project
 from .model.transcript import Transcript, Utterance
-from .planning.music import is_unspoken
 from .revising.utterances import edited_line, edited_transcript
 from .speech.audio import is_audio
 from .speech.transcribe import transcribe
@@ -52,10 +51,12 @@ def hear(project: Project, progress: Progress) -> Transcript:
     _check_length(project.dialogue, progress)
     edits = project.edits
     lines = (edited_line(line, edits.get(line.id, LineEdits())) for line in project.dialogue.lines)
-    if is_unspoken(project):
+    perform = project.settings.music.perform
+    dances_to_it = perform == "dance" and not project.settings.music.music
+    if project.dialogue.music or (dances_to_it and is_audio(project.dialogue.source)):
         return Transcript(tuple(map(Utterance.silence, lines)), project.norms)
-    speech, sung = project.settings.speech, project.settings.music.perform in ("song", "both")
-    if sung and not any(line.text for line in project.dialogue.lines):
+    speech = project.settings.speech
+    if perform in ("song", "both") and not any(line.text for line in project.dialogue.lines):
         speech = replace(speech, listen_for="sound")
     transcript = transcribe(
         replace(project.dialogue, lines=tuple(lines)),
