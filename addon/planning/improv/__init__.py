@@ -8,6 +8,7 @@ from ...model.errors import InputError, Place
 from ...model.project import Project
 from ...model.schedule import Schedule
 from ...model.stroke import ArmRest
+from ..gesture.plan import BUSY
 from ..setting import Mind, Setting
 from ..turn import Turn
 from .checking import check_cast
@@ -25,7 +26,9 @@ def minds(setting: Setting, turns: Sequence[Turn], planned: Schedule) -> Sequenc
     if turns and not (lives or written or directed or project.settings.visit.messages):
         return ()
     repertoire = repertoire_of(project)
-    occupied = {timed.behavior.character for timed, rest in planned.having(ArmRest) if rest.poses}
+    rests = (timed.behavior for timed, rest in planned.having(ArmRest) if rest.poses)
+    occupied = {rest.character for rest in rests if rest.cause.startswith("direction")}
+    occupied |= {name for name, style in setting.styles.items() if BUSY[style.gesture.busy_hand]}
     scene = Surroundings(setting, Talk(turns), occupied)
     orders = list(orders_in(life.direct, repertoire))
     troupe = Troupe(repertoire, scene, lives, orders)

@@ -186,7 +186,10 @@ class Actor:
         if script := self._company.repertoire.scripts.get(start.name):
             return Hold(thread=self.start(script, motive, now + self._drawn(start.seconds)))
         action = self._company.action(start.name)
-        if action.either_side and self._rng.random() < 0.5:
+        again = (one.action for one in self.player.current(now) if one.action.name == start.name)
+        if same := next(again, None):
+            action = same  # on the other side, folded arms would pass through each other
+        elif action.either_side and self._rng.random() < 0.5:
             action = action.mirrored()
         seconds = self._drawn(start.seconds or action.seconds)
         end = self.player.play(action, now, seconds, _citing(motive))

@@ -71,7 +71,9 @@ class Player:
         passed = start + max((one.fade[0] for one in buffers), default=0.0)
         if passed + seconds > motive.until:
             return None
-        self.cease(now, lambda one: one in rivals and one.motive.priority < motive.priority, action)
+        lesser = [one for one in rivals if one.motive.priority < motive.priority]
+        # A pose that lies behind it can stay, for the hands to come back to.
+        self.cease(now, lambda one: one in lesser and one.action.group in PASSING_GROUPS, action)
         for buffer in buffers:
             cause = f"on the way to {action.name}: {motive.cause}"
             self._act(
@@ -79,7 +81,10 @@ class Player:
             )
         self._act(action, passed, seconds, motive)
         if action.look:
-            self.look(Look(AHEAD, *action.look), passed, min(seconds, LONGEST_LOOK_S), motive)
+            # A hand that goes to the face must find it there, whatever else draws the eye.
+            firmly = replace(motive, priority=motive.priority + 1)
+            held = seconds if seconds < inf else LONGEST_LOOK_S
+            self.look(Look(AHEAD, *action.look), passed, held, firmly)
         return self._step(action, passed, motive) if action.step else passed + seconds
 
     def cease(
