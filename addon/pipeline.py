@@ -93,7 +93,7 @@ def _attempt(
         takes={line: edits.take for line, edits in project.edits.items()},
         kept_starts=kept_starts,
     )
-    planned = plan(utterances, talk, setting.styles, setting.layers)
+    planned = plan(utterances, talk, setting.styles, setting.layers, setting=setting)
     _check_start(planned.turns[0])
     own = solve(edited_score(planned.score, project.edits, setting.styles))
     own = realizing.beneath(setting, own, blocks.schedule)
