@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from .addon.api import align, bake, plan, read
 from .addon.live.pose import Feedback, Pose, Tick
 from .addon.model.errors import InputError
+from .addon.tools.attention import attention
 from .addon.tools.batch import batch
 from .addon.tools.check import check
 from .addon.tools.demo import demo
@@ -28,6 +29,7 @@ __all__ = [
     "Realizer",
     "Tick",
     "align",
+    "attention",
     "bake",
     "batch",
     "check",

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .blender import layers
+from .blender.attention_drawing import erase_attention
 from .blender.markers import remove_markers
 from .blender.session import Scene
 from .blender.sound_strips import remove_sound
@@ -78,6 +79,7 @@ def remove_animation(scene: Scene, character: str | None) -> None:
     if character is None and project.baked:
         remove_sound(scene)
         remove_markers(scene)
+        erase_attention(scene)
         remove_plain_strengths(scene, project.cast)
         store_report(scene, None)
         store_project(scene, replace(project, baked=None))

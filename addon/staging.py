@@ -84,7 +84,11 @@ def prop_names(scene: Scene, project: Project) -> list[str]:
     """The objects that are no part of the cast, and so can be named in a line or a direction."""
     roots = [scene.objects[part.object] for part in project.cast.values()]
     theirs = {one for root in roots for one in [*objects_of(root), target_of(root)]}
-    return sorted(one.name for one in scene.objects if one not in theirs)
+    return sorted(
+        one.name
+        for one in scene.objects
+        if one not in theirs and not one.name.startswith("Byplay ")
+    )
 
 
 def world_of(scene: Scene, project: Project, clock: Clock) -> World:

@@ -8,6 +8,7 @@ import bpy
 from ..addon import folders
 from ..addon.cli import main
 from . import (
+    attention,
     authoring,
     baking,
     cast,
@@ -34,6 +35,7 @@ CLASSES = (
     *live.CLASSES,
     *lists.CLASSES,
     *panels.CLASSES,
+    *attention.CLASSES,
 )
 _commands: list[object] = []
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from byplay.addon.formats.reading import read_dialogue
 from byplay.addon.model.clock import Clock
-from byplay.addon.model.details import Look
 from byplay.addon.model.project import Part, Project, Settings
 from byplay.addon.model.transcript import (
     Accent,
@@ -21,6 +20,7 @@ from byplay.addon.model.transcript import (
     Utterance,
     Word,
 )
+from byplay.addon.motion.attending import eye_spells
 from byplay.addon.pipeline import direct, setting_of
 
 LETTER_S, PAUSE_S = 0.07, 0.6
@@ -77,8 +77,8 @@ def doing(performance, character, lexeme):
 
 def look_at(performance, character, time):
     """The look that holds at a time."""
-    looks = performance.schedule.of(character).having(Look)
-    return [looks[0], *(one for one in looks if one[0].start <= time)][-1][1]
+    spells = eye_spells(performance.schedule.of(character))
+    return [spells[0], *(one for one in spells if one.start <= time)][-1].look
 
 
 def word_time(performance, text):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..model.errors import InputError
 from . import (
     align,
+    attention,
     bake,
     batch,
     check,
@@ -46,6 +47,7 @@ COMMANDS = (
     models,
     library,
     study,
+    attention,
 )
 BAD_INPUT, INTERRUPTED = 2, 130
 
