@@ -1,18 +1,21 @@
 """Plays motion files and actions through, on any skeleton, and leaves the scene as it was."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Action, Object, Scene
 
 from ..formats.text_files import check_file
+from ..model.arrays import Floats
 from ..model.controls import quoted
 from ..model.errors import InputError, Place
 from ..model.project import Part
+from ..model.skeleton import Skeleton
 from ..model.stroke import SIDES
 from ..retarget.kinematics import Puppet
 from ..retarget.limb import has_arm
@@ -25,6 +28,7 @@ from .skeletons import pose_of, snapshot
 USEFUL_RATE = 40
 """Samples a second. Faster takes skip frames."""
 FEWEST_FRAMES = 8
+TRANSFORMS = ("location", "rotation_quaternion", "rotation_euler", "scale")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Take:
     frame_s: float
     keyed: frozenset[str] = frozenset()
     """The roles whose controls the action has keys for."""
+    others: Mapping[str, Floats] = field(default_factory=dict)
+    """By data path, what it does to bones that play no role and carry none, such as a tail's."""
 
 
 def takes_in_file(path: Path) -> list[Take]:
@@ -124,19 +130,33 @@ def _take(scene: Scene, rigs: Sequence[Object], action: Action, name: str) -> Ta
     frames = range(first, last + 1, max(round(rate / USEFUL_RATE), 1))
     if rig is None or not moved(rig)[0] or len(frames) < FEWEST_FRAMES:
         return None
-    skeleton = skeleton_of(_player(scene, rig, action), Part(), measured=False)
+    player = _player(scene, rig, action)
+    skeleton = skeleton_of(player, Part(), measured=False)
     if skeleton is None:
         return None
-    shots = []
+    shots, others = [], {path: list[Any]() for path in _other_paths(player, skeleton, action)}
     with meshes_hidden(scene):
         for frame in frames:
             scene.frame_set(frame)
             shots.append(snapshot(skeleton))
+            for path, rows in others.items():
+                rows.append(player.path_resolve(path)[:])
     puppet = Puppet(skeleton, pose_of(skeleton, shots))
     groups = {curve.data_path.rpartition(".")[0] for curve in curves_in(action)}
     keyed = (r for r, one in skeleton.joints.items() if f"pose.bones[{quoted(one.bone)}]" in groups)
-    take = Take(name, puppet, frames.step / rate, frozenset(keyed))
+    own = {path: np.array(rows) for path, rows in others.items()}
+    take = Take(name, puppet, frames.step / rate, frozenset(keyed), own)
     return take if any(has_arm(puppet, side) for side in SIDES) else None
+
+
+def _other_paths(rig: Object, skeleton: Skeleton, action: Action) -> list[str]:
+    assert rig.pose is not None
+    bones, keyed = rig.pose.bones, {curve.data_path for curve in curves_in(action)}
+    named = {name for one in skeleton.joints.values() for name in (one.bone, one.seen) if name}
+    mapped = named | {above.name for name in named for above in bones[name].parent_recursive}
+    free = (bone for bone in bones if bone.name not in mapped and bone.bone.use_deform)
+    paths = (bone.path_from_id(attribute) for bone in free for attribute in TRANSFORMS)
+    return [path for path in paths if path in keyed]
 
 
 def _player(scene: Scene, rig: Object, action: Action) -> Object:

@@ -9,6 +9,10 @@ from .motion import SHIFT
 
 ARM, FACE = "arm", "face"
 """Parts that are no joints. `arm.L` has a pose's columns for axes, and `face.au12.L` has one."""
+TREAD, SOLE = "tread", "sole"
+"""A foot's travel from where it stands, in leg lengths, and its turn."""
+OWN = "own"
+"""A part such as `own.Rig/pose.bones["tail"].location` is a property of that one armature."""
 USUAL_FADE_S = 0.3
 USUAL_BEAT_S = 0.5
 GROUPS = ("mood", "stance", "arms", "body", "head", "face")
@@ -60,7 +64,9 @@ class Channel:
     def mirrored(self) -> "Channel":
         swapped = {".L": ".R", ".R": ".L"}.get(self.part[-2:])
         part = self.part[:-2] + swapped if swapped else self.part
-        flips = self.kind not in (ARM, FACE) and (self.axis == 0) == (self.part == SHIFT)
+        flips = self.kind not in (ARM, FACE, OWN) and (self.axis == 0) == (
+            self.kind in (SHIFT, TREAD)
+        )
         sign = -1 if flips else 1
         return replace(self, part=part, low=sign * self.low, high=sign * self.high)
 

@@ -6,13 +6,16 @@ from itertools import groupby
 
 import numpy as np
 
-from ..model.actions import ARM, FACE, USUAL_BEAT_S, Acting, Ceasing
+from ..model.actions import ARM, FACE, OWN, USUAL_BEAT_S, Acting, Ceasing
 from ..model.arrays import Floats
+from ..model.controls import Control, Owner, Signal
 from ..model.easing import ramp, window
 from ..model.schedule import Schedule, Timed
 from ..model.score import AUTOMATIC
 from ..model.stroke import POSE_SIZE, Side
 from .waves import Timebase, channel_values
+
+OWN_TOLERANCE = 0.002
 
 Blend = Callable[[Floats, Floats, Floats], Floats]
 """From one set of rows toward another, by a share for each row."""
@@ -99,6 +102,21 @@ def acted_units(schedule: Schedule, times: Floats) -> Iterator[tuple[str, slice,
         yield part.partition(".")[2], slice(0, len(times)), values
 
 
+def acted_properties(schedule: Schedule, times: Floats, armature: str) -> list[Signal]:
+    """What clips do to this rig's tail, ears and the like, as a Combine layer takes it."""
+    prefix, columns = f"{OWN}.{armature}/", dict[str, list[Floats]]()
+    found = _shares(schedule, times, lambda part: part.startswith(prefix))
+    for part, axis in sorted(found):
+        path = part.removeprefix(prefix)
+        is_one = path.endswith("scale") or (path.endswith("quaternion") and axis == 0)
+        neutral = np.full(len(times), float(is_one))
+        columns.setdefault(path, []).append(composite(neutral, found[part, axis], _straight))
+    return [
+        Signal(Control(Owner(armature), path), np.transpose(values), OWN_TOLERANCE)
+        for path, values in columns.items()
+    ]
+
+
 def acts_with(schedule: Schedule, side: Side) -> bool:
     return any(side in acting.action.sides for _, acting in schedule.having(Acting))
 
@@ -130,7 +148,7 @@ def _shares(
 
 
 def is_joint(part: str) -> bool:
-    return part.partition(".")[0] not in (ARM, FACE)
+    return part.partition(".")[0] not in (ARM, FACE, OWN)
 
 
 def _straight(start: Floats, end: Floats, share: Floats) -> Floats:

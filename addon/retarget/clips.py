@@ -1,10 +1,10 @@
 """Reads a moving skeleton as an action that belongs to no rig."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from ..model.actions import ARM, Captured
+from ..model.actions import ARM, SOLE, TREAD, Captured
 from ..model.arrays import Floats
 from ..model.motion import SHIFT
 from ..model.rotations import (
@@ -25,13 +25,17 @@ from .legs import can_stand, leg_length
 from .limb import has_arm
 
 LEAST_TURN = np.radians(0.5)
-MOST_SHIFT, MOST_PELVIS_YAW = np.array([0.15, 0.15, 0.5]), np.radians(40)
-"""The feet stay planted, so the hips can follow a clip only so far."""
+PLANTED, FLAT = 0.03, np.radians(8)
+"""A foot that moves less, in leg lengths and radians, only shows the noise of a capture."""
+TRAVELS = 0.3
+"""Leg lengths from start to end."""
 
 
-def captured_clip(puppet: Puppet, frame_s: float, keyed: Collection[str]) -> Captured:
+def captured_clip(
+    puppet: Puppet, frame_s: float, keyed: Collection[str], own: Mapping[str, Floats]
+) -> Captured:
     """`keyed` are the roles that the clip has keys for. It leaves the other parts alone."""
-    series = _trunk(puppet)
+    series = {**_trunk(puppet), **own}
     for side in (side for side in SIDES if has_arm(puppet, side)):
         poses = captured(puppet, side)
         held = any(f"{part}.{side}" in keyed for part in ("upper_arm", "forearm", "hand"))
@@ -62,11 +66,24 @@ def _trunk(puppet: Puppet) -> dict[str, Floats]:
         "head": (neck, puppet.axes("head")),
     }
     turns = {part: to_vector(multiply(inverse(a), b)) for part, (a, b) in pairs.items()}
-    turns["pelvis"][:, 2] = turns["pelvis"][:, 2].clip(-MOST_PELVIS_YAW, MOST_PELVIS_YAW)
     moved = {part: turn for part, turn in turns.items() if length(turn).max() > LEAST_TURN}
-    if can_stand(puppet):
-        places = puppet.pose.positions["hips"]
-        shift = rotate(inverse(ground), places - places[0]) / leg_length(puppet)
-        if length(shift).max() > LEAST_TURN:
-            moved[SHIFT] = shift.clip(-MOST_SHIFT, MOST_SHIFT * [1, 1, 0])
-    return moved
+    return moved | (_legs(puppet, ground) if can_stand(puppet) else {})
+
+
+def _legs(puppet: Puppet, ground: Floats) -> dict[str, Floats]:
+    """From where they start. A clip that travels is played on the spot."""
+
+    def travel(role: str) -> Floats:
+        places = puppet.pose.positions[role]
+        return rotate(inverse(ground), places - places[0]) / leg_length(puppet)
+
+    hips = travel("hips")
+    drift = np.linspace(0, 1, len(hips))[:, None] * hips[-1] * [1, 1, 0]
+    drift *= length(drift[-1]) > TRAVELS
+    series = {SHIFT: hips - drift} if length(hips).max() > LEAST_TURN else {}
+    for side in SIDES:
+        tread, axes = travel(f"foot.{side}"), puppet.axes(f"foot.{side}")
+        sole = rotate(inverse(ground), to_vector(multiply(axes, inverse(axes[:1]))))
+        if length(tread).max() > PLANTED or length(sole).max() > FLAT:
+            series |= {f"{TREAD}.{side}": tread - drift, f"{SOLE}.{side}": sole}
+    return series

@@ -8,7 +8,7 @@ from typing import Any, cast, get_args
 import msgspec
 
 from ... import presets
-from ...model.actions import ARM, FACE, Action, Channel, Shape, Term, Wave
+from ...model.actions import ARM, FACE, SOLE, TREAD, Action, Channel, Shape, Term, Wave
 from ...model.face import FACS_UNITS
 from ...model.motion import SHIFT
 from ...model.stroke import CURLS, PALM, REST, SHRUG, SPREAD, SWIVEL
@@ -77,7 +77,7 @@ def _channels(row: Row, before: list[Channel]) -> list[Channel]:
     """A part that has sides and names none is written for the right, and mirrored."""
     kind, _, side = row.name().partition(".")
     kind, side = kind.casefold(), side.upper()
-    sided = (*LIMBS, ARM, *UNITS)
+    sided = (*LIMBS, ARM, "foot", *UNITS)
     if kind not in (*sided, *TRUNK, SHIFT):
         raise unknown(row.place, "part or setting", kind, (*FIELDS, SHIFT, *TRUNK, *sided))
     if side not in (("", "L", "R") if kind in sided else ("",)):
@@ -90,6 +90,10 @@ def _channels(row: Row, before: list[Channel]) -> list[Channel]:
             raise row.fault("moves an arm that has no pose", "Put a line `arm at ...` before it")
         axis = row.choice("way to move an arm", ARM_AXES)
         own = _ranged(row, part, ARM_AXES[axis], degrees=axis in ARM_ANGLES)
+    elif kind == "foot":
+        axis = row.choice("way to move a foot", (*WAYS, *TURNS))
+        axes, what = (TURNS, SOLE) if axis in TURNS else (WAYS, TREAD)
+        own = _ranged(row, f"{what}.{side or 'R'}", (axes.index(axis),), degrees=what == SOLE)
     elif kind in UNITS:
         own = _ranged(row, f"{FACE}.{part}", (0,), degrees=False)
     else:
