@@ -9,20 +9,22 @@ from ..formats.mappings import fitting_mapping
 from ..formats.vrm import humanoid_bones
 from ..model.errors import InputError, Place
 from ..model.project import Part
-from ..model.skeleton import LIMBS, ROLES, BoneMap
+from ..model.skeleton import LIMBS, NECK, ROLES, BoneMap
 from ..retarget.bone_names import map_by_names, map_humanoid
 from .bone_trees import (
     COPIES,
     find_by_structure,
+    find_on_four_legs,
     is_control,
     own_constraints,
     pose_bones,
+    stands_upright,
     target_bone,
 )
 
 VRM_PROPERTY = "byplay_vrm"
 EYES = ("eye.L", "eye.R")
-BY_STRUCTURE, NO_FAMILY = "unknown", "none"
+BY_STRUCTURE, FOUR_LEGS, NO_FAMILY = "unknown", "four-legged", "none"
 WHOLE_BODY = ("hips", "head", *(role for limb in LIMBS for role in limb))
 
 
@@ -65,6 +67,8 @@ def _find(armature: Object, names: list[str]) -> BoneMap:
         return found
     found = map_by_names(names)
     bones = dict(found.bones)
+    if beast := _four_legged(armature, bones):
+        return BoneMap(FOUR_LEGS, _with_leaders(armature, beast))
     whole = all(role in bones for role in WHOLE_BODY)
     if not whole or (
         "eye.L" not in bones and len(pose_bones(armature)[bones["head"]].children) > 1
@@ -80,6 +84,23 @@ def _find(armature: Object, names: list[str]) -> BoneMap:
         elif "eye.L" not in bones:
             bones |= {r: shaped[r] for r in EYES if r in shaped and shaped[r] not in bones.values()}
     return BoneMap(found.family, _with_leaders(armature, bones))
+
+
+def _four_legged(armature: Object, named: Mapping[str, str]) -> dict[str, str]:
+    """The tables are for people, so only a name that spells out its part is believed."""
+    if stands_upright(armature, named):
+        return {}
+    words = {**dict.fromkeys(NECK, "neck"), **dict.fromkeys(EYES, "eye"), "jaw": "jaw"}
+    sure = {r: named[r] for r, word in words.items() if word in named.get(r, "").lower()}
+    heads = [name for name in bone_names(armature) if name.lower().endswith("head")]
+    shaped = find_on_four_legs(armature, min(heads, key=len, default=None))
+    necked = any(role in sure for role in NECK)
+    kept = {
+        role: bone
+        for role, bone in shaped.items()
+        if role == "head" or not (bone in sure.values() or (necked and role in NECK))
+    }
+    return kept and kept | {role: bone for role, bone in sure.items() if bone != kept["head"]}
 
 
 def _with_leaders(armature: Object, bones: Mapping[str, str]) -> dict[str, str]:

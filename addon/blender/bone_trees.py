@@ -10,17 +10,40 @@ from bpy.types import Mesh, Object, PoseBone
 
 from ..model.arrays import Floats
 from ..model.rotations import RIGHT, UP, unit
-from ..retarget.structure import Bone, map_by_structure
+from ..retarget.structure import Bone, map_beast, map_by_structure
 
 COPIES = ("COPY_TRANSFORMS", "COPY_ROTATION")
 TRACKS = ("DAMPED_TRACK", "TRACK_TO", "LOCKED_TRACK")
 MOST_VERTICES = 6000
 """Read of each mesh, evenly spread."""
 LEAST_WEIGHT = 0.05
+TRUNK, UPRIGHT = ("hips", "head"), 0.85
 NO_SKIN = np.empty((0, 4))
 
 
 def find_by_structure(armature: Object) -> dict[str, str]:
+    return map_by_structure(_shape(armature), *_guess_axes(armature))
+
+
+def stands_upright(armature: Object, named: Mapping[str, str]) -> bool:
+    """Whether names are enough to tell that the head is over the hips."""
+    if not all(role in named for role in TRUNK):
+        return False
+    hips, head = (np.array(pose_bones(armature)[named[role]].bone.head_local) for role in TRUNK)
+    return bool(unit(head - hips) @ _guess_axes(armature)[0] > UPRIGHT)
+
+
+def find_on_four_legs(armature: Object, head: str | None) -> dict[str, str]:
+    """Nothing, unless the rig stands on four legs."""
+    axes = _guess_axes(armature)
+    if found := map_beast(_shape(armature), *axes, head):
+        return found
+    # A control rig's legs need not hang from one another, as the bones that they move do.
+    parents = {b.name: b.parent.name if b.parent else None for b in pose_bones(armature)}
+    return map_beast(_tree(armature, parents, {}), *axes, head) if head else {}
+
+
+def _shape(armature: Object) -> list[Bone]:
     bones = sorted(pose_bones(armature), key=lambda bone: len(bone.parent_recursive))
     deforming = [bone for bone in bones if bone.bone.use_deform]
     led = sum(bool(own_constraints(bone)) or all(bone.lock_rotation) for bone in deforming)
@@ -33,7 +56,7 @@ def find_by_structure(armature: Object) -> dict[str, str]:
         used = [bone for bone in deforming if bone.name in skin or not skin] or bones
         kept = {one.name for bone in used for one in (bone, *bone.parent_recursive)}
         parents = {b.name: b.parent.name if b.parent else None for b in bones if b.name in kept}
-    return map_by_structure(_tree(armature, parents, skin), *_guess_axes(armature))
+    return _tree(armature, parents, skin)
 
 
 def pose_bones(armature: Object) -> Any:

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ...model.events import Event
+from ...model.glimpse import KEPT
 from ...model.schedule import Schedule
 from ..emotions import load_emotions
-from ..setting import Setting, Thoughts
+from ..setting import TICK_S, Setting, Thoughts
 from ..turn import Turn
 from .memory import FELT, Memories
+from .picture import glimpse_of
 from .sight import Sight
 from .temper import load_temper
 from .watcher import Shared, Watcher
 from .wishes import VERBS, wish_in
 
 NOTHING = Thoughts()
+GLIMPSE_S = 0.2
 
 
 class Attention:
@@ -36,6 +39,12 @@ class Attention:
             if watcher := self.watchers.get(behavior.character):
                 watcher.looker.hear(behavior, now + sum(p.preferred for p in behavior.phases[:2]))
         each = [watcher.step(now) for watcher in self.watchers.values()]
+        if (kept := KEPT.get()) is not None and round(now / TICK_S) % round(
+            GLIMPSE_S / TICK_S
+        ) == 0:
+            sight, cell = self._shared.sight, self._shared.temper.map.cell
+            for who, watcher in self.watchers.items():
+                kept[who, now] = glimpse_of(watcher, now, sight.eye(who, now), cell)
         return Thoughts(
             tuple(block for acts in each for block in acts.blocks()),
             tuple(event for acts in each for event in acts.events),

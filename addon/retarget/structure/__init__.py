@@ -6,11 +6,12 @@ import numpy as np
 
 from ...model.arrays import Floats
 from ...model.skeleton import NECK, SPINE
+from .beasts import find_beast
 from .head import find_eyes, find_head, find_jaw
 from .limbs import find_arm, find_fingers, find_leg, side_branches
 from .tree import Bone, Tree, upright
 
-__all__ = ["Bone", "map_by_structure"]
+__all__ = ["Bone", "map_beast", "map_by_structure"]
 
 SIGNS = {"L": -1, "R": 1}
 NECK_DIP = 0.08
@@ -25,6 +26,15 @@ def map_by_structure(bones: Sequence[Bone], up: Floats, right: Floats) -> dict[s
     roles = _find_roles(tree)
     if _faces_back(tree, roles):
         roles = _find_roles(tree.seen_from(np.zeros(3), np.diag([-1.0, -1.0, 1.0])))
+    return {role: bones[index].name for role, index in roles.items()}
+
+
+def map_beast(bones: Sequence[Bone], up: Floats, right: Floats, head: str | None) -> dict[str, str]:
+    """The neck, head, eyes and jaw of a body on four legs; nothing for any other."""
+    if not bones:
+        return {}
+    named = next((index for index, bone in enumerate(bones) if bone.name == head), None)
+    roles = find_beast(upright(Tree(bones), up, right, may_lie=False), named)
     return {role: bones[index].name for role, index in roles.items()}
 
 

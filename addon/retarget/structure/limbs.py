@@ -19,7 +19,7 @@ ANKLE_HEIGHT = 0.17
 """Share of the leg's height below which the foot begins."""
 
 
-def side_branches(tree: Tree, sign: int) -> list[int]:
+def side_branches(tree: Tree, sign: int, depth: int = 3) -> list[int]:
     """The bones with which something long leaves the midline for one side."""
     margin = OFF_CENTRE * tree.size
 
@@ -32,7 +32,7 @@ def side_branches(tree: Tree, sign: int) -> list[int]:
     return [
         index
         for index, bone in enumerate(tree.bones)
-        if one_sided(index) and not one_sided(bone.parent) and tree.depth(index) >= 3
+        if one_sided(index) and not one_sided(bone.parent) and tree.depth(index) >= depth
     ]
 
 

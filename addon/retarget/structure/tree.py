@@ -110,7 +110,7 @@ class Tree:
         )
 
 
-def upright(tree: Tree, up: Floats, right: Floats) -> Tree:
+def upright(tree: Tree, up: Floats, right: Floats, may_lie: bool = True) -> Tree:
     """Centred on its mirror plane, with Z up. It may still face either way along Y.
 
     `up` and `right` are guesses, for where the skeleton does not tell.
@@ -121,7 +121,7 @@ def upright(tree: Tree, up: Floats, right: Floats) -> Tree:
     spreads, directions = np.linalg.svd(np.vstack([flat, np.zeros((2, 3))]), full_matrices=False)[
         1:
     ]
-    if spreads[0] > 3 * spreads[1] and abs(directions[0] @ up) < 0.5 and len(flat) > 12:
+    if may_lie and spreads[0] > 3 * spreads[1] and abs(directions[0] @ up) < 0.5 and len(flat) > 12:
         # It lies down. Face and fingers crowd the upper end with bones.
         along = flat @ directions[0]
         up = directions[0] * np.sign(np.median(along) - (along.min() + along.max()) / 2)

@@ -1,0 +1,94 @@
+"""Finds the neck and the head of a body that stands on four legs. Its legs get no roles."""
+
+import numpy as np
+
+from ...model.skeleton import NECK
+from .head import find_eyes, find_jaw
+from .limbs import OFF_CENTRE, side_branches
+from .tree import Tree
+
+LEAST_LEG, LEAST_STRIDE = 0.06, 0.2
+"""Shares of the skeleton's size: a leg's height, and the way from the hind legs to the front."""
+NEAR_GROUND = 0.3
+"""Share of a leg's height."""
+
+
+def find_beast(tree: Tree, head: int | None) -> dict[str, int]:
+    """Empty for any other body. `head` is given where a name tells."""
+    legs = _legs(tree)
+    if not legs:
+        return {}
+    if _head_is_behind(tree, legs, head):
+        tree = tree.seen_from(np.zeros(3), np.diag([-1.0, -1.0, 1.0]))
+    shoulder = max(legs, key=lambda one: tree.heads[one, 1])
+    head = _find_head(tree, tree.heads[shoulder, 1]) if head is None else head
+    if head is None:
+        return {}
+    carry_legs = {one for leg in legs for one in tree.line(leg)}
+    line = [one for one in tree.line(head)[:-1] if one not in carry_legs]
+    neck = [one for one in line if tree.distance(one, head) > 0.005 * tree.size][-len(NECK) :]
+    roles = {"head": head, **dict(zip(NECK, neck, strict=False))}
+    roles |= dict(zip(("eye.L", "eye.R"), find_eyes(tree, head), strict=False))
+    jaw = find_jaw(tree, head)
+    return roles if jaw is None else {**roles, "jaw": jaw}
+
+
+def _legs(tree: Tree) -> list[int]:
+    """On each side, those that reach the ground, if some stand well ahead of the others."""
+    heights, legs = tree.heads[:, 2], []
+    for sign in (-1, 1):
+        hanging = {}
+        for root in side_branches(tree, sign, depth=2):
+            below = tree.branches[root]
+            if (tall := np.ptp(heights[below])) > LEAST_LEG * tree.size:
+                hanging[root] = tall, heights[below].min()
+        ground = min((low for _, low in hanging.values()), default=0.0)
+        own = [one for one, (tall, low) in hanging.items() if low - ground < NEAR_GROUND * tall]
+        if not own or np.ptp(tree.heads[own, 1]) < LEAST_STRIDE * tree.size:
+            return []
+        legs += own
+    return legs
+
+
+def _beyond(tree: Tree, along: float, sign: int) -> list[int]:
+    """The bones on the midline from there on."""
+    x, y, _ = tree.heads.T
+    central = np.abs(x) < OFF_CENTRE * tree.size
+    return [int(one) for one in np.flatnonzero(central & (sign * (y - along) > 0))]
+
+
+def _head_is_behind(tree: Tree, legs: list[int], head: int | None) -> bool:
+    """A head has more to it than a tail has, and is carried higher."""
+    along = tree.heads[legs, 1]
+    if head is not None:
+        return bool(tree.heads[head, 1] < along.mean())
+
+    def bulk(bones: list[int]) -> tuple[float, float]:
+        ends = [one for one in bones if not set(tree.branches[one]) & set(legs)]
+        skin = np.vstack([np.empty((0, 4)), *(tree.skin(one) for one in ends)])
+        girth = np.ptp(skin[:, 0]) if len(skin) else sum(len(tree.children[b]) > 1 for b in ends)
+        return float(girth), float(tree.heads[ends, 2].max(initial=-np.inf))
+
+    return bulk(_beyond(tree, along.min(), -1)) > bulk(_beyond(tree, along.max(), 1))
+
+
+def _find_head(tree: Tree, shoulders: float) -> int | None:
+    """The first bone past the shoulders from which ears, eyes or a jaw branch; else the last."""
+    ahead = _beyond(tree, shoulders, 1)
+    lowest = tree.heads[:, 2].min() + LEAST_LEG * tree.size
+    ahead = [one for one in ahead if tree.heads[tree.branches[one], 2].min() > lowest]
+    if not ahead:
+        return None
+    head = max(ahead, key=lambda one: (tree.mass(one), -one))
+    while len(children := tree.children[head]) == 1 or (children and _is_neck(tree, head)):
+        child = max(children, key=tree.mass)
+        if tree.skinned and tree.mass(child) < len(tree.bones[head].skin) * 0.5:
+            break
+        head = child
+    return head
+
+
+def _is_neck(tree: Tree, index: int) -> bool:
+    """A mane or a collar may hang from it, but nearly all that it carries is one further bone's."""
+    heaviest = max(tree.children[index], key=tree.mass)
+    return len(tree.children[heaviest]) > 1 and tree.mass(heaviest) > 0.6 * tree.mass(index)

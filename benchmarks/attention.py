@@ -1,0 +1,84 @@
+"""Measures watchers on the evaluated scene: what a hidden ball changes, and how eyes follow it.
+
+python benchmarks/attention.py [CHARACTER FILE ...]
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from beasts import build_dog
+from playgrounds import (
+    FPS,
+    ROLLS_IN,
+    bake_watch,
+    comes_into_view,
+    comes_out_by_the_crate,
+    first_difference,
+    furnish,
+    play,
+    whole_keys,
+)
+
+from byplay.addon.blender.demo import build_simple_character
+from byplay.addon.blender.importing import import_character
+from byplay.addon.blender.leaving import leave
+
+SECONDS = 12
+PATHS = {
+    "rolls through": ((0, 3, -4), (1.5, 0, -4), (3, -2, -4)),
+    "turns up at 3 s": comes_out_by_the_crate(3),
+    "turns up at 5.1 s": comes_out_by_the_crate(5.1),
+    "turns up during the walk": comes_out_by_the_crate(7.7),
+}
+SCRIPTS = {
+    "silent": "ANN: (watches Ball)",
+    "speaking": "ANN: (watches Ball) Here it comes. Now where has that silly thing got to?",
+}
+
+
+def measure(label, build, script, folder):
+    def baked(path):
+        bpy.ops.wm.read_factory_settings(use_empty=True)
+        rig = build()
+        furnish(path, SECONDS)
+        return rig, bake_watch(folder, rig, script), whole_keys()
+
+    _, _, stays = baked(ROLLS_IN)
+    for name, path in PATHS.items():
+        rig, report, keys = baked(path)
+        clear, misses = play(rig)
+        seen, (differs, curve) = comes_into_view(clear), first_difference(stays, keys)
+        settled = np.convolve(clear, np.ones(FPS))[: len(clear)] == FPS
+        faces = [one for one in report["behaviors"] if one["id"].startswith("attention")]
+        felt = [one["lexeme"].lower() for one in faces if one["kind"] == "face"]
+        print(
+            f"{label}, {name}: in view at frame {seen}, first other key at {differs:g}",
+            f"(LEAK: {curve})" if differs < seen else "",
+            f"| off the ball {np.median(misses[settled]):.1f} deg,",
+            f"95% {np.percentile(misses[settled], 95):.1f} | {felt}",
+            flush=True,
+        )
+
+
+def main():
+    builders = {"simple": lambda: build_simple_character("Ann"), "dog": lambda: build_dog()[0]}
+    if files := [Path(name) for name in sys.argv[1:]]:
+        builders = {
+            path.name: lambda path=path: import_character(bpy.context.scene, path).root
+            for path in files
+        }
+    with tempfile.TemporaryDirectory() as folder:
+        for label, build in builders.items():
+            for kind, script in SCRIPTS.items():
+                measure(f"{label}, {kind}", build, script, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
+    leave(0)
