@@ -29,6 +29,7 @@ class ByplayLive(PropertyGroup):
     )
     block: StringProperty(name="Block", description="A text that holds one BML block")
     cue: StringProperty(name="Cue", description="An event's name, and then any values")
+    direction: StringProperty(name="Direct", description="Such as: tell ANN to look at Door")
 
 
 def fields() -> Any:
@@ -121,6 +122,16 @@ class BYPLAY_OT_live_cue(LiveOperator):
         _realizer().event(name, *map(_value, values))
 
 
+class BYPLAY_OT_live_direct(LiveOperator):
+    """Have the cast do this now, as if a script said so"""
+
+    bl_idname = "byplay.live_direct"
+    bl_label = "Send Direction"
+
+    def act(self, context: Context) -> None:
+        _realizer().event("direct", fields().direction)
+
+
 class BYPLAY_OT_live_serve(LiveOperator):
     """Let programs on this computer send blocks and events, or stop letting them"""
 
@@ -177,6 +188,7 @@ CLASSES = (
     BYPLAY_OT_live_stop,
     BYPLAY_OT_live_send,
     BYPLAY_OT_live_cue,
+    BYPLAY_OT_live_direct,
     BYPLAY_OT_live_serve,
     BYPLAY_OT_live_record,
     BYPLAY_OT_live_save,

@@ -65,15 +65,17 @@ def step(time: float | None = None) -> Tick:
     realizer.apply(tick)
     if server:
         server.tell(tick)
-    notes = [*(one.text for one in tick.feedback if one.text), *tick.warnings]
-    live.notes += notes
+    live.notes += [*(one.text for one in tick.feedback if one.text), *tick.warnings]
     return tick
 
 
 def _on_timer() -> float | None:
     going = False
     try:
+        shown = _shown()
         step()
+        if shown != _shown():
+            redraw()
         going = True
     except InputError as error:
         status.error = str(error)
@@ -82,6 +84,10 @@ def _on_timer() -> float | None:
             _end()
             redraw()
     return STEP_S if going else None
+
+
+def _shown() -> object:
+    return [*live.notes], live.server and live.server.clients
 
 
 def _end() -> None:

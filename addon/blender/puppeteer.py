@@ -123,8 +123,8 @@ def give_back(scene: Scene) -> None:
     for name, path, values in note["values"]:
         with suppress(KeyError, ValueError):  # the user has deleted it
             _write((name, path), values)
-    for root in filter(None, map(bpy.data.objects.get, note["eyes"])):
-        remove_eye_rig(root)
+    for name in (name for name in note["eyes"] if name in bpy.data.objects):
+        remove_eye_rig(bpy.data.objects[name])
     scene.frame_set(note["frame"][0], subframe=note["frame"][1])
 
 

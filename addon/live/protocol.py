@@ -56,5 +56,5 @@ def read_request(line: bytes) -> Request:
     return request
 
 
-def reply(kind: str, **fields: Any) -> bytes:
-    return msgspec.json.encode({"type": kind, **fields}) + b"\n"
+def reply(kind: str, /, **fields: Any) -> bytes:
+    return msgspec.json.encode({"type": kind, **fields}, enc_hook=float) + b"\n"

@@ -142,11 +142,11 @@ class Show:
 
 
 def _public(one: feedback.Feedback) -> Feedback:
-    xml = feedback_xml(one)
+    time, xml = float(one.time), feedback_xml(one)
     if isinstance(one, feedback.Fault):
-        return Feedback(one.time, "warningFeedback", one.id, ":" not in one.id, xml, one.text)
+        return Feedback(time, "warningFeedback", one.id, ":" not in one.id, xml, one.text)
     if isinstance(one, feedback.Prediction):
-        return Feedback(one.time, "predictionFeedback", one.block, False, xml)
+        return Feedback(time, "predictionFeedback", one.block, False, xml)
     if one.behavior:
-        return Feedback(one.time, "syncPointProgress", f"{one.behavior}:{one.sync}", False, xml)
-    return Feedback(one.time, "blockProgress", f"{one.block}:{one.sync}", one.sync == "end", xml)
+        return Feedback(time, "syncPointProgress", f"{one.behavior}:{one.sync}", False, xml)
+    return Feedback(time, "blockProgress", f"{one.block}:{one.sync}", one.sync == "end", xml)

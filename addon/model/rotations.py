@@ -9,6 +9,7 @@ RIGHT, FORWARD, UP = np.eye(3)
 """A character's own axes. About them, positive turns look up, lean right and turn left."""
 
 _TINY = 1e-12
+_CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
 
 
 def length(vectors: Floats) -> Floats:
@@ -54,7 +55,7 @@ def multiply(first: Floats, *others: Floats) -> Floats:
 
 
 def inverse(rotation: Floats) -> Floats:
-    return np.asarray(rotation * [1.0, -1.0, -1.0, -1.0])
+    return rotation * _CONJUGATE
 
 
 def rotate(rotation: Floats, vectors: Floats) -> Floats:
@@ -64,15 +65,15 @@ def rotate(rotation: Floats, vectors: Floats) -> Floats:
 
 def from_vector(turn: Floats) -> Floats:
     """From a rotation vector: the axis, as long as the angle in radians."""
-    half = length(turn) / 2
-    return np.concatenate([np.cos(half), turn * np.sinc(half / np.pi) / 2], axis=-1)
+    whole = np.maximum(length(turn), _TINY)
+    return np.concatenate([np.cos(whole / 2), turn * (np.sin(whole / 2) / whole)], axis=-1)
 
 
 def to_vector(rotation: Floats) -> Floats:
     """The rotation vector of the short way round."""
-    rotation = np.where(rotation[..., :1] < 0, -rotation, rotation)
-    angle = 2 * np.arctan2(length(rotation[..., 1:]), rotation[..., :1])
-    return np.asarray(unit(rotation[..., 1:]) * angle)
+    cosine, sine = rotation[..., :1], np.maximum(length(rotation[..., 1:]), _TINY)
+    whole = np.arctan2(sine, np.abs(cosine)) * np.where(cosine < 0, -2.0, 2.0)
+    return np.asarray(rotation[..., 1:] * (whole / sine))
 
 
 def scaled(rotation: Floats, share: Floats | float) -> Floats:

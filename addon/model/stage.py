@@ -20,7 +20,13 @@ class Track:
         return Track(np.zeros(1), value[None])
 
     def at(self, times: Floats) -> Floats:
-        return np.stack([np.interp(times, self.times, column) for column in self.values.T], axis=-1)
+        rows = np.empty((*np.shape(times), self.values.shape[1]))
+        if len(self.times) == 1:
+            rows[:] = self.values
+        else:
+            for index, column in enumerate(self.values.T):
+                rows[..., index] = np.interp(times, self.times, column)
+        return rows
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
+from math import inf
 from pathlib import Path
 from typing import Unpack
 
@@ -47,15 +48,22 @@ def serve(
         record=record is not None,
         sound=sound,
         **options,
-    ) as realizer:
-        with closing(Server(realizer, port)) as server, suppress(KeyboardInterrupt):
-            say(f"Listening on 127.0.0.1:{server.port} for {', '.join(realizer.characters)}")
-            while stop_after is None or realizer.time < stop_after:
-                server.listen()
-                tick = realizer.tick()
-                server.tell(tick)
-                for warning in tick.warnings:
-                    say(f"byplay: warning: {warning}")
-                time.sleep(-time.monotonic() % (1 / TICKS_PER_S))
-        if record is not None:
-            (realizer.bake if bakes else realizer.save)(record)
+    ) as realizer, closing(Server(realizer, port)) as server:
+        say(f"Listening on 127.0.0.1:{server.port} for {', '.join(realizer.characters)}")
+        try:
+            _run(realizer, server, inf if stop_after is None else stop_after, say)
+        finally:  # whatever went wrong, the take so far is good
+            server.close()
+            if record is not None:
+                (realizer.bake if bakes else realizer.save)(record)
+
+
+def _run(realizer: Realizer, server: Server, seconds: float, say: Callable[[str], None]) -> None:
+    with suppress(KeyboardInterrupt):
+        while realizer.time < seconds:
+            server.listen()
+            tick = realizer.tick()
+            server.tell(tick)
+            for warning in tick.warnings:
+                say(f"byplay: warning: {warning}")
+            time.sleep(-time.monotonic() % (1 / TICKS_PER_S))

@@ -26,9 +26,10 @@ class BYPLAY_PT_live(Sidebar):
         row = layout.row(align=True)
         row.prop_search(fields(), "block", bpy.data, "texts")
         row.operator("byplay.live_send", text="", icon="FORWARD")
-        row = layout.row(align=True)
-        row.prop(fields(), "cue")
-        row.operator("byplay.live_cue", text="", icon="FORWARD")
+        for field, button in (("cue", "cue"), ("direction", "direct")):
+            row = layout.row(align=True)
+            row.prop(fields(), field)
+            row.operator(f"byplay.live_{button}", text="", icon="FORWARD")
         row = layout.row(align=True)
         row.operator("byplay.live_serve", depress=live.server is not None)
         if live.server is None:

@@ -51,6 +51,8 @@ def speech_weights(rig: FaceRig, mouth: Mouth) -> Floats:
     """A column for each of the rig's speech poses."""
     wanted = unit_rows(mouth.units, len(mouth.seal))
     moving = wanted.any(axis=1)
+    if not moving.any():
+        return np.zeros((len(wanted), len(rig.speech)))
     poses = as_seen(pose_rows([pose.makes for pose in rig.speech]))
     gram = poses @ poses.T + _RIDGE * np.eye(len(poses))
     pull = poses @ as_seen(wanted[moving]).T
@@ -59,7 +61,7 @@ def speech_weights(rig: FaceRig, mouth: Mouth) -> Floats:
     for _ in range(_SWEEPS):
         for index, row in enumerate(gram):
             better = solved[index] + (pull[index] - row @ solved) / row[index]
-            solved[index] = np.clip(better, 0.0, limits[index])
+            solved[index] = np.minimum(np.maximum(better, 0.0), limits[index])
     weights = np.zeros((len(wanted), len(poses)))
     weights[moving] = solved.T
     return weights
