@@ -12,11 +12,13 @@ from .model.arrays import Floats
 from .model.clock import Clock
 from .model.controls import Layer, Signal, Signals
 from .model.keys import Curves
+from .model.memo import AFRESH, Afresh
 from .model.motion import Eyes, Motion
 from .model.movement import Movement
 from .model.progress import Progress
 from .model.schedule import Schedule
 from .model.stage import Figure, Stage, Track
+from .motion.acting import acted_properties
 from .motion.eyes import render_eyes
 from .motion.head import aim_head
 from .motion.looking import Viewer
@@ -80,7 +82,8 @@ def animate(
                 pieces[name][-1].setdefault(layer, {}).update(keys)
     frames = [(clock.origin + own[0], clock.origin + own[1]) for own, _ in chunks]
     curves = {name: stitch(own, frames, float(clock.rate)) for name, own in pieces.items()}
-    return curves | {one: without_idle_keys(curves[one], clock.origin + edges) for one in watchful}
+    spared = (clock.origin + edges).astype(float)
+    return curves | {one: without_idle_keys(curves[one], spared) for one in watchful}
 
 
 def troupe_of(schedule: Schedule, characters: Mapping[str, Character], times: Floats) -> Troupe:
@@ -98,6 +101,7 @@ def play(
     movers: Collection[str] | None = None,
     heads: Mapping[str, Figure] = {},
     troupe: Troupe | None = None,
+    memos: Mapping[str, Afresh] = {},
 ) -> Iterator[tuple[str, Played]]:
     """Bodies move first, so that eyes can find the faces where they then are.
 
@@ -106,7 +110,7 @@ def play(
     troupe = troupe or Troupe()
     cast = {name: one for name, one in characters.items() if movers is None or name in movers}
     walked = {
-        name: carry(cast[name], course, times)
+        name: carry(cast[name], course, times, 1 / float(clock.rate))
         for name, course in troupe.courses.items()
         if name in cast and course.stints
     }
@@ -125,8 +129,14 @@ def play(
     def move(name: str, character: Character) -> None:
         if character.puppet is not None:
             bodies[name], puppet = drive_body(
-                character.puppet, motions[name], len(times), character.strengths
+                character.puppet,
+                motions[name],
+                len(times),
+                character.strengths,
+                memos.get(name, AFRESH),
             )
+            acted = acted_properties(parts[name], times, puppet.skeleton.armature)
+            bodies[name][Layer.IDLE] = [*bodies[name][Layer.IDLE], *acted]
             bodies[name][Layer.BODY] = stance_signals(character, len(times))
             figures[name], posed[name] = figure_of(puppet, times), replace(character, puppet=puppet)
 
@@ -135,7 +145,8 @@ def play(
 
     for name, character in cast.items():
         style, layers = performance.styles[name], performance.layers
-        motions[name] = render_motion(parts[name], Viewer(name, stage), times, style, layers)
+        do = memos.get(name, AFRESH)
+        motions[name] = render_motion(parts[name], Viewer(name, stage), times, style, layers, do)
         move(name, character)
     for name, character in cast.items():
         if character.puppet and not character.aims_eyes and motions[name].head:

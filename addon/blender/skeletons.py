@@ -115,6 +115,10 @@ def character_axes(root: Object, rest: Mapping[str, Floats]) -> Floats:
     world_up = np.linalg.pinv(np.array(root.matrix_world)[:3, :3]) @ UP
     world_up *= -1 if root.matrix_world.is_negative else 1
     up = _nearest_axis(world_up, 0.7) if up is None else _nearest_axis(up, 0.95)
+    if right is None and "hips" not in rest and (neck := along(("neck1", "head"))) is not None:
+        ahead = rotations.across(neck, up)  # a beast's neck leans the way that it faces
+        if rotations.length(ahead) > 0.4 * rotations.length(neck):
+            right = rotations.cross(ahead, up)
     right = (-FORWARD if abs(up[0]) > 0.9 else -RIGHT) if right is None else right
     return rotations.from_axes(rotations.cross(up, right), rotations.across(right, up))
 

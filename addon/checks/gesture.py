@@ -16,6 +16,7 @@ from ..retarget.body import figure_of
 from ..retarget.kinematics import Puppet
 from ..retarget.limb import has_arm, limb_of
 from .arm_speed import RATE, hellinger, wrist_speed
+from .feet import moves_about
 from .hands_inside import deepest
 from .playback import Findings, Playback
 
@@ -92,15 +93,16 @@ def _figures(playback: Playback, name: str, sides: list[Side]) -> dict[str, floa
     depth, when = deepest(playback, name)
     # A giant's metres are counted as those of a tall person.
     scale = min(TALL_ARM_M / limb_of(puppet, sides[0])[1].metres, 1.0)
+    carried = at["hips"] if moves_about(playback, name) else 0.0
     figures = {
         "wrist_m_per_s": scale
         * fps
-        * max(length(np.diff(at[f"hand.{s}"], axis=0)).max() for s in sides),
+        * max(length(np.diff(at[f"hand.{s}"] - carried, axis=0)).max() for s in sides),
         "elbow_deg_per_s": fps * max(_elbow_step(puppet, side) for side in sides),
         "inside_body_cm": 100 * scale * depth,
         **({"inside_body_at_s": when} if depth else {}),
     }
-    if feet := puppet.skeleton.present("foot.L", "foot.R"):
+    if (feet := puppet.skeleton.present("foot.L", "foot.R")) and not moves_about(playback, name):
         figures["feet_cm"] = (
             100 * scale * max(length(at[foot] - at[foot][0]).max() for foot in feet)
         )

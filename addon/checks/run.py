@@ -10,11 +10,11 @@ from ..model.errors import InputError, Place
 from ..model.progress import Progress
 from ..model.project import Project
 from ..report import VERSION, Report
-from . import gaze, gesture, lips, pops
+from . import feet, gaze, gesture, lips, pops
 from .layers import measure_layers
 from .playback import Findings, play
 
-MEASURES = (lips, gaze, gesture, pops)
+MEASURES = (lips, gaze, gesture, feet, pops)
 
 
 def check_briefly(scene: Scene, project: Project, report: Report) -> Findings:

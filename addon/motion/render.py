@@ -6,10 +6,12 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.controls import Layer
+from ..model.details import Expression, Feeling, HeadMove, Look, Say
 from ..model.face import EXPRESSION_UNITS, LID_UNITS
+from ..model.memo import AFRESH, Afresh
 from ..model.motion import Bends, Motion
 from ..model.schedule import Schedule
-from ..model.stroke import Arm, Side
+from ..model.stroke import Arm, Gesture, Side
 from ..styles import Style
 from .arms import render_arms, render_lean
 from .expression import render_units
@@ -18,14 +20,22 @@ from .idle import render_idle
 from .looking import Viewer
 from .mouth import load_mouth_style, render_mouth
 
+NO_ACTS = (Expression, Feeling, Gesture, HeadMove, Look, Say)
+
 
 def render_motion(
-    part: Schedule, viewer: Viewer, times: Floats, style: Style, layers: Collection[Layer]
+    part: Schedule,
+    viewer: Viewer,
+    times: Floats,
+    style: Style,
+    layers: Collection[Layer],
+    do: Afresh = AFRESH,
 ) -> Motion:
     arms = render_arms(part, viewer, times, style.gesture)
-    idle, mouth = render_idle(part, times), None
+    acts = tuple(t for t in part.behaviors if not isinstance(t.behavior.detail, NO_ACTS))
+    idle, mouth = do(render_idle, Schedule(acts), times), None
     if Layer.LIPS in layers:
-        mouth = render_mouth(part.spoken(), times, load_mouth_style(style.mouth))
+        mouth = do(render_mouth, part.spoken(), times, load_mouth_style(style.mouth))
     head = render_head(part, viewer, times, style.gaze, idle) if Layer.GAZE in layers else {}
     lean, head = _chest_beneath_aims(arms, render_lean(arms), head)
     return Motion(

@@ -46,8 +46,10 @@ class Hand:
 FEET = {"L": Foot(20), "R": Foot(20 + _FOOT_SIZE)}
 HANDS = {"L": Hand(32), "R": Hand(32 + _HAND_SIZE)}
 SIZE = 32 + 2 * _HAND_SIZE
-CARRYING = np.array([0.24, 0.36, 1.2])
+CARRYING = np.array([0.2, 0.38, 1.17])
 """Out, forward and up from the ground, in leg lengths."""
+LEANING = 0.42
+"""Leg lengths that a carrying hand goes forward, for each radian that the hips do."""
 
 
 class Shape(IntEnum):
@@ -140,5 +142,6 @@ def in_world(build: Build, values: Floats, points: Floats) -> Floats:
 
 def hand_goal(build: Build, values: Floats, side: str) -> Floats:
     hand = HANDS[side]
-    riding = values[..., hand.rides, None] * values[..., SHIFT] * build.leg
+    leaning = -LEANING * np.sin(values[..., PELVIS.start, None]) * FORWARD
+    riding = values[..., hand.rides, None] * (values[..., SHIFT] + leaning) * build.leg
     return in_world(build, values, values[..., hand.goal] + riding)

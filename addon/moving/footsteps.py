@@ -10,13 +10,13 @@ from .channels import FEET, heading_of, turned, wrapped
 Footstep = tuple[Side, Floats]
 """A foot, and the x, y and heading of a body that would stand at ease on it."""
 
-OPENING, CLOSING = np.radians(72), np.radians(24)
+OPENING, CLOSING = np.radians(82), np.radians(34)
 """The most that a foot turns away from the other, and toward it."""
 SIDESTEP, CROSSING, BACKWARD = 0.4, 0.1, 0.42
 """The longest steps out, in and back, in leg lengths."""
 SHUFFLE = 0.6
 """A way shorter than this many leg lengths is not worth turning to face."""
-ON_THE_WAY, BLEND = np.radians(50), 0.6
+ON_THE_WAY, BLEND = np.radians(65), 0.7
 """This much of a turn is made while walking, over that many leg lengths."""
 SAMPLES_PER_LEG = 16
 
@@ -49,7 +49,7 @@ def footsteps(
     marks, rows = _marks(efforts, side, high), np.arange(len(line))
     stances = np.stack([np.interp(marks, rows, column) for column in line.T], axis=1)
     order = [side, other(side)]
-    return [(order[n % 2], stance) for n, stance in enumerate([*stances, line[-1]])]
+    return [(order[n % 2], stance) for n, stance in enumerate(stances)]
 
 
 def _marks(efforts: dict[Side, Floats], side: Side, effort: float) -> list[float]:

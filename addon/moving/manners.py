@@ -17,8 +17,8 @@ class Gait:
     """Seconds from one footfall to the next."""
     airborne: float = 0.8
     """Of a period, for each foot. Above 1, both leave the ground."""
-    lift: float = 0.045
-    arms: float = 0.27
+    lift: float = 0.062
+    arms: float = 0.25
     elbows: float = 0.08
     lean: float = 0.04
 
@@ -28,9 +28,9 @@ class Gait:
 
 
 GAITS = {
-    "stroll": Gait(0.58, 0.66, 0.76, arms=0.17, elbows=0.03, lean=0.01),
+    "stroll": Gait(0.58, 0.66, 0.76, 0.05, arms=0.17, elbows=0.03, lean=0.01),
     "walk": Gait(0.72, 0.54),
-    "hurry": Gait(0.82, 0.43, 0.84, 0.055, arms=0.4, elbows=0.45, lean=0.1),
+    "hurry": Gait(0.82, 0.43, 0.84, 0.075, arms=0.4, elbows=0.45, lean=0.1),
     "run": Gait(1.1, 0.35, 1.26, 0.24, arms=0.55, elbows=1.3, lean=0.17),
 }
 

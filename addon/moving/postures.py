@@ -9,6 +9,7 @@ from ..model.stroke import Side
 from .channels import (
     CHEST,
     CROUCHED,
+    FEET,
     HANDS,
     HEAD,
     HEADING,
@@ -27,6 +28,8 @@ FLESH = 0.115
 LEAN_TO_SIT = np.radians(36)
 SLOUCH = np.radians(7)
 DEEPEST, CROUCH_BOW = 0.58, np.radians(34)
+HEELS_DOWN, HEELS_RISE = 0.4, 1.5
+"""Below a squat of this depth, the heels come up by that many radians for a leg's length."""
 PELVIS_SHARE = 0.62
 """Of a bow; the spine does the rest."""
 REACH_S, GRIP_S, LIFT_S, HOLD_S = 0.8, 0.25, 0.8, 0.5
@@ -96,7 +99,7 @@ def handle(pen: Pen, how: Handling, hold: float = HOLD_S) -> None:
 
 def stooped(bow: Floats | float, squat: Floats | float) -> Floats:
     """Where the hips go, so that the weight stays over the feet."""
-    back = 0.13 * np.sin(bow) + 0.3 * np.minimum(squat, 0.4)
+    back = 0.11 * np.sin(bow) + 0.3 * np.minimum(squat, 0.4)
     return np.stack([0 * back, -back, 0 * back - squat], axis=-1)
 
 
@@ -159,6 +162,8 @@ def _stoop(pen: Pen, bow: float, squat: float, start: float, end: float) -> None
     pen.to(SHIFT, stooped(bow, squat), start, end)
     pen.to(PELVIS, -PELVIS_SHARE * bow * RIGHT, start, end)
     pen.to(CHEST, -(1 - PELVIS_SHARE) * bow * RIGHT, start, end)
+    for foot in FEET.values():
+        pen.to(foot.pitch, -HEELS_RISE * max(squat - HEELS_DOWN, 0.0), start, end)
     pen.to(HEAD, 0.45 * bow * RIGHT, start, end)
 
 

@@ -1,5 +1,7 @@
 """The gait: what each step does to the feet, the hips, the trunk and the arms."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..model.arrays import Floats
@@ -12,10 +14,12 @@ from .pen import Pen
 
 FIRST_LANDING, SETTLING = 1.35, 0.55
 """Periods from the start to the first footfall, and from the last to rest."""
-HIPS_LEAD = 0.56
+HIPS_LEAD = 0.47
 """Periods before a footfall at which the hips are midway through their part in that step."""
+SHORT_STEP = 0.84
+"""Of the period, for a step that goes nowhere."""
 LONGEST_SWING_S = 0.7
-TOE_OFF, HEEL_STRIKE = np.radians(42), np.radians(13)
+TOE_OFF, HEEL_STRIKE = np.radians(42), np.radians(11)
 SWAY, HIP_TURN, HIP_DROP = 0.024, np.radians(6), np.radians(2.5)
 CHEST_TURN = 1.7
 """Against the hips' turn, so the shoulders go the other way."""
@@ -24,13 +28,13 @@ HEAD_LEAD = 0.3
 
 
 def walk(pen: Pen, route: Route, pace: float) -> None:
-    """It may end in mid-stride, if the pen is stopped."""
+    """It leaves the last foot trailing, for the next route or for `gather`."""
     gait, due = gait_of(route.manner, pen.build, pace), trailing(pen.values, pen.home)
     steps = footsteps(pen.home, route, pen.build.leg, gait.stride, due[0] if due else None)
-    for number, (side, stance) in enumerate(steps):
+    for number, (side, stance) in enumerate(steps, 1):
         if pen.stopped:
             return
-        _step(pen, gait, side, stance, resting=number >= len(steps) - 2)
+        _step(pen, gait, side, stance, resting=number == len(steps))
 
 
 def gather(pen: Pen, pace: float = 1.0) -> None:
@@ -40,23 +44,29 @@ def gather(pen: Pen, pace: float = 1.0) -> None:
 
 
 def _step(pen: Pen, gait: Gait, side: Side, stance: Floats, resting: bool) -> None:
-    period, leg, foot = gait.period, pen.build.leg, FEET[side]
-    start = pen.take((FIRST_LANDING + SETTLING) * period, (FIRST_LANDING + SETTLING - 1) * period)
-    land = start + FIRST_LANDING * period
+    leg, foot = pen.build.leg, FEET[side]
     move, gap = stance - pen.values[foot.stance], stance - pen.values[FEET[other(side)].stance]
     # As shares of a full stride: how far the foot travels ahead, and how far it passes the other.
     travel, ahead = (float(turned(one, -stance[2])[1]) / leg / gait.stride for one in (move, gap))
     vigour = min(max(travel / 2, 0.0), 1.0)
+    gait = replace(
+        gait, period=gait.period * (SHORT_STEP + (1 - SHORT_STEP) * min(vigour / 0.6, 1))
+    )
+    period = gait.period
+    start = pen.take((FIRST_LANDING + SETTLING) * period, (FIRST_LANDING + SETTLING - 1) * period)
+    land = start + FIRST_LANDING * period
     airborne = 0.8 + (gait.airborne - 0.8) * (vigour if gait.runs else 1.0)
     lift = land - min(airborne * period, LONGEST_SWING_S / pen.stretch)
     swing = land - lift
 
-    pen.to(foot.stance, stance, lift, land, Shape.GLIDE)
+    # A striding foot is thrown forward from the toes; a shuffling one is lifted clear first.
+    pen.by(foot.stance, move * [vigour, vigour, 1.0], lift, land - 0.04 * swing)
+    pen.to(foot.stance, stance, lift, land - 0.04 * swing, Shape.GLIDE)
     pen.to(foot.narrow, 0.0 if resting else min(max(ahead, 0.0), 1.0), lift, land)
-    height, top = 0.04 + (gait.lift - 0.04) * vigour, lift + 0.4 * swing
-    pen.by(foot.lift, height, lift, top, Shape.LEAVE)
+    height, top = 0.04 + (gait.lift - 0.04) * vigour, lift + (0.42 - 0.12 * vigour) * swing
+    pen.by(foot.lift, height, lift - 0.14 * swing, top)
     pen.by(foot.lift, -height, top, land, Shape.ARRIVE)
-    heel_up = lift - (0.12 + 0.36 * vigour) * period
+    heel_up = lift - (0.2 + 0.24 * vigour) * period
     strike = HEEL_STRIKE * min(max(ahead, -0.5), 1.0) * (0.4 if gait.runs else 1.0)
     pen.to(
         foot.pitch,
@@ -67,7 +77,7 @@ def _step(pen: Pen, gait: Gait, side: Side, stance: Floats, resting: bool) -> No
     pen.to(foot.pitch, strike, lift + 0.15 * swing, land - 0.03 * swing)
     pen.to(foot.pitch, 0.0, land - 0.03 * swing, land + 0.25 * period)
 
-    middle = land - (0.68 if gait.runs else HIPS_LEAD) * period
+    middle = land - (0.62 if gait.runs else HIPS_LEAD) * period
     pen.by(GROUND, move / 2, middle - period, middle + period, Shape.GLIDE)
     _carry_hips(pen, gait, side, land, float(np.hypot(*gap[:2])) / leg, vigour)
     _swing(pen, gait, -OUTWARD[side] * min(max(ahead, -1.0), 1.0), land)
@@ -91,7 +101,7 @@ def _carry_hips(pen: Pen, gait: Gait, side: Side, land: float, gap: float, vigou
         low, dip = land + 0.3 * period, 0.065 * vigour
         pen.pulse(SHIFT.start + 2, -0.03 * vigour, *span)
     else:
-        low, dip = land + 0.06 * period, 0.8 * (1 - np.sqrt(1 - min(0.46 * gap, 0.6) ** 2))
+        low, dip = land + 0.06 * period, 0.62 * (1 - np.sqrt(1 - min(0.46 * gap, 0.6) ** 2))
     pen.pulse(SHIFT.start + 2, -dip, low - period / 2, low, low + period / 2)
 
 

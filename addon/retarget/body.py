@@ -1,9 +1,12 @@
 """Solves the body's layers from the bottom up, each against the pose beneath it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..model.arrays import Floats
-from ..model.controls import Layer, Signals
+from ..model.controls import Layer, Signal, Signals
+from ..model.memo import AFRESH, Afresh
 from ..model.motion import SHIFT, Bends, Motion
 from ..model.rotations import continuous, rotate, scaled
 from ..model.stage import Figure, Track
@@ -14,24 +17,41 @@ from .kinematics import Puppet, Turns
 from .legs import can_stand, leg_length, plant_feet, sink_to_reach
 from .regions import Strengths, grips, weakened
 from .steering import steer
+from .treading import trodden
+
+Layered = tuple[list[Signal], Puppet]
 
 
 def drive_body(
-    puppet: Puppet, motion: Motion, frames: int, strengths: Strengths
+    puppet: Puppet, motion: Motion, frames: int, strengths: Strengths, do: Afresh = AFRESH
 ) -> tuple[Signals, Puppet]:
     """Each layer's signals, and the pose that they add up to."""
     signals: Signals = {}
     motion = weakened(motion, strengths)
-
-    def add(layer: Layer, beneath: Puppet, turns: Turns, shift: Floats | None = None) -> Puppet:
-        moves, posed = steer(beneath, turns, shift, grips(strengths))
-        signals[layer] = move_signals(puppet.skeleton, moves, frames)
-        return posed
-
-    puppet = add(Layer.IDLE, puppet, *_idle(puppet, motion.idle, strengths["legs"]))
-    puppet = add(Layer.GESTURE, puppet, gesture_turns(puppet, motion))
-    puppet = add(Layer.GAZE, puppet, bend(puppet, motion.head))
+    arms = replace(motion, idle={}, head={}, expression={}, blinks={}, mouth=None)
+    signals[Layer.IDLE], puppet = do(_idle_layer, puppet, motion.idle, frames, strengths)
+    signals[Layer.GESTURE], puppet = do(_gesture_layer, puppet, arms, frames, strengths)
+    signals[Layer.GAZE], puppet = do(_gaze_layer, puppet, motion.head, frames, strengths)
     return signals, puppet
+
+
+def _idle_layer(puppet: Puppet, bends: Bends, frames: int, strengths: Strengths) -> Layered:
+    return _layer(puppet, frames, strengths, *_idle(puppet, bends, strengths["legs"]))
+
+
+def _gesture_layer(puppet: Puppet, motion: Motion, frames: int, strengths: Strengths) -> Layered:
+    return _layer(puppet, frames, strengths, gesture_turns(puppet, motion))
+
+
+def _gaze_layer(puppet: Puppet, bends: Bends, frames: int, strengths: Strengths) -> Layered:
+    return _layer(puppet, frames, strengths, bend(puppet, bends))
+
+
+def _layer(
+    beneath: Puppet, frames: int, strengths: Strengths, turns: Turns, shift: Floats | None = None
+) -> Layered:
+    moves, posed = steer(beneath, turns, shift, grips(strengths))
+    return move_signals(beneath.skeleton, moves, frames), posed
 
 
 def figure_of(puppet: Puppet, times: Floats) -> Figure:
@@ -54,7 +74,8 @@ def _idle(puppet: Puppet, bends: Bends, legs: Floats) -> tuple[Turns, Floats | N
         return still, None
     turns = bend(puppet, bends)
     shift = rotate(puppet.axes("hips"), bends[SHIFT]) * leg_length(puppet)
-    shift = shift + sink_to_reach(puppet, puppet.turned(turns, shift))
-    whole = {**turns, **plant_feet(puppet, puppet.turned(turns, shift))}
+    feet = trodden(puppet, bends)
+    shift = shift + sink_to_reach(feet, puppet.turned(turns, shift))
+    whole = {**turns, **plant_feet(feet, puppet.turned(turns, shift))}
     eased = {role: scaled(turn, legs) for role, turn in whole.items() if role not in still}
     return {**still, **eased}, shift * legs[:, None]

@@ -37,8 +37,8 @@ from .channels import (
 )
 from .character import Character
 from .feet import extra_moves, leg_turns, place_foot, place_hips
-from .holding import hand_turns, swing_bends
-from .kinematics import Puppet
+from .holding import clearing_turns, hand_turns, swing_bends
+from .kinematics import Puppet, Turns
 from .limb import has_arm
 from .regions import ARM_REGIONS, Strengths
 from .steering import Move, steer
@@ -55,7 +55,7 @@ class Carriage:
     """Where each must be to hold what it holds."""
 
 
-def carry(character: Character, course: Course, times: Floats) -> Carriage:
+def carry(character: Character, course: Course, times: Floats, frame_s: float) -> Carriage:
     assert character.puppet is not None
     still = not course.during(times[0], times[-1]) and character.puppet.frames == 1
     values = course.at(times[:1] if still else times)
@@ -71,7 +71,7 @@ def carry(character: Character, course: Course, times: Floats) -> Carriage:
             c: v if len(v) == 1 else v[rows] for c, v in character.footing.locations.items()
         },
     )
-    moves, puppet, wrists = _pose(character.puppet.within(rows), course, footing, wound)
+    moves, puppet, wrists = _pose(character.puppet.within(rows), course, footing, wound, frame_s)
     signals = {one.control: one for one in character.stance} | {
         one.control: replace(one, values=one.values[-len(values) :])
         for one in _signals(puppet.skeleton, footing, moves)
@@ -88,7 +88,7 @@ def carry(character: Character, course: Course, times: Floats) -> Carriage:
 
 
 def _pose(
-    puppet: Puppet, course: Course, footing: Footing, values: Floats
+    puppet: Puppet, course: Course, footing: Footing, values: Floats, frame_s: float
 ) -> tuple[list[Move], Puppet, dict[Side, Floats]]:
     build: Build = course.build
     feet = {side: place_foot(puppet, build, footing, values, side) for side in SIDES}
@@ -104,9 +104,14 @@ def _pose(
         standing = puppet.turned(turns, shift)
         for side in busy:
             own, wrists[side] = hand_turns(standing, build, values, side)
-            turns |= {r: multiply(turns[r], t) if r in turns else t for r, t in own.items()}
+            turns = _then(turns, own)
+        turns = _then(turns, clearing_turns(puppet.turned(turns, shift), values, frame_s))
     moves, posed = steer(puppet, turns, shift)
     return [*moves, *extra_moves(puppet, posed, build, footing, values)], posed, wrists
+
+
+def _then(first: Turns, second: Turns) -> dict[str, Floats]:
+    return {**first, **{r: multiply(first[r], t) if r in first else t for r, t in second.items()}}
 
 
 def _signals(skeleton: Skeleton, footing: Footing, moves: Iterable[Move]) -> Iterator[Signal]:

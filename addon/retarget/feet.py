@@ -30,14 +30,14 @@ from .legs import LEGS, STRAIGHTEST, bones_of, knee_bend
 from .steering import Move, into_channels
 
 BALL = np.array([0.15, -0.07])
-HEEL = np.array([-0.06, -0.5 * ANKLE])
+HEEL = np.array([-0.06, -0.25 * ANKLE])
 """Forward and up from the ankle, in leg lengths: what a foot rolls about. A heel is round."""
 WALKING_LINE = 0.085
 """From the middle to each ankle."""
-SOFT_KNEES, SOFTNESS = 0.005, 0.004
+SOFT_KNEES, SOFTNESS = 0.005, 0.006
 KNEE_FOLLOWS, KNEES_APART = 0.8, np.radians([4, 12])
 """The share of the foot's turn; and the knees' own when sitting, and when crouching."""
-TOES_LEAVE = 0.045
+TOES_LEAVE = 0.07
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,10 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.movement import Build
-from ..model.rotations import FORWARD, RIGHT, UP, rotate, scaled, unit
-from ..model.stroke import CURLS, OUTWARD, PALM, REST, SPREAD, SWIVEL, WRIST, Side
+from ..model.rotations import FORWARD, RIGHT, UP, inverse, multiply, rotate, scaled, unit
+from ..model.stroke import CURLS, OUTWARD, PALM, REST, SIDES, SPREAD, SWIVEL, WRIST, Side
 from ..moving.channels import (
+    BUSY,
     CHEST,
     CROUCHED,
     ELBOWS,
@@ -14,19 +15,22 @@ from ..moving.channels import (
     HEADING,
     PELVIS,
     SEATED,
+    SHIFT,
     SWING,
     hand_goal,
     turned,
 )
-from .arms import arm_turns
-from .clearance import Posed
+from .arms import arm_turns, poses_of
+from .clearance import Posed, cleared
 from .kinematics import Puppet
-from .limb import limb_of, solve
+from .limb import has_arm, limb_of, solve
 
 HANGING = 0.8
 """The share of a bow that the arms undo."""
-BACKSWING, FOREARM_FOLLOWS = 0.15, 0.7
-ON_THIGH, ON_KNEE, ABOVE_THIGH = 0.42, 0.95, 0.125
+BACKSWING, FOREARM_FOLLOWS = 0.55, 0.7
+ARMS_OUT = np.radians(3)
+"""So that hands pass the swaying hips."""
+ON_THIGH, ON_KNEE, ABOVE_THIGH = 0.42, 0.92, 0.135
 """Shares of the way to the knee, and leg lengths above the bone."""
 RESTING = np.radians([20, -72, -12, 0])
 """Swivel and palm."""
@@ -34,7 +38,9 @@ TO_PALM, PALM_DEPTH = 0.52, 0.1
 """In hand lengths."""
 OPEN, CLOSED, WIDEST = 0.1, 0.75, 1.0
 """Curls; and the width, in hand lengths, round which fingers no longer close."""
-HOLDING_SWIVEL = np.radians(16)
+CLEARANCE = 0.012
+"""In arm lengths."""
+HOLDING_SWIVEL = np.radians(10)
 
 
 def swing_bends(values: Floats, side: Side) -> dict[str, Floats]:
@@ -42,8 +48,9 @@ def swing_bends(values: Floats, side: Side) -> dict[str, Floats]:
     bow = values[:, PELVIS.start, None] + values[:, CHEST.start, None]
     ahead = (swing + np.sqrt(swing * swing + 0.01) - 0.1) / 2
     upper = swing - BACKSWING * (np.sqrt(swing * swing + 0.01) - 0.1) - 0.3 * elbows - HANGING * bow
+    wide = ARMS_OUT * np.tanh(2 * values[:, BUSY, None]) + 0.12 * np.abs(np.sin(bow))
     return {
-        f"upper_arm.{side}": RIGHT * upper,
+        f"upper_arm.{side}": RIGHT * upper - FORWARD * OUTWARD[side] * wide,
         f"forearm.{side}": RIGHT * (elbows + FOREARM_FOLLOWS * ahead),
     }
 
@@ -75,6 +82,24 @@ def hand_turns(
     turns = arm_turns(puppet, Posed(limb, socket, poses, total))
     wrist = socket.to_world(holding[:, None, WRIST])[:, 0]
     return {role: scaled(turn, total) for role, turn in turns.items()}, wrist
+
+
+def clearing_turns(puppet: Puppet, values: Floats, frame_s: float) -> dict[str, Floats]:
+    """Keeps the arms out of the thighs and the belly of a body that is bent."""
+    bent = values[:, SEATED] + values[:, CROUCHED] + 3 * (-values[:, SHIFT.start + 1]).clip(min=0)
+    arms = {
+        side: Posed(*limb_of(puppet, side), poses_of(puppet, side), (4 * bent).clip(0.0, 1.0))
+        for side in SIDES
+        if has_arm(puppet, side)
+    }
+    if puppet.skeleton.torso is None or bent.max() < 1e-6:
+        return {}
+    turns = {}
+    for side, arm in cleared(puppet, arms, frame_s, CLEARANCE).items():
+        was, now = arm_turns(puppet, arms[side]), arm_turns(puppet, arm)
+        for role in (f"upper_arm.{side}", f"forearm.{side}"):
+            turns[role] = multiply(now[role], inverse(was[role]))
+    return turns
 
 
 def _on_thigh(puppet: Puppet, build: Build, values: Floats, side: Side) -> Floats:

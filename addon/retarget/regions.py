@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..model.actions import SOLE, TREAD
 from ..model.arrays import Floats
 from ..model.easing import smoothstep
 from ..model.motion import SHIFT, Bends, Motion
@@ -79,7 +80,7 @@ def grips(strengths: Strengths) -> dict[str, Floats]:
 
 
 def _region(part: str) -> str:
-    if part in ("pelvis", SHIFT):
+    if part.partition(".")[0] in ("pelvis", SHIFT, TREAD, SOLE):
         return "legs"
     return ARM_REGIONS.get(part.partition(".")[2], "head" if part in ("neck", "head") else "torso")
 

@@ -144,7 +144,12 @@ def taking(
     how = Handling(
         target=name, action=action, sides=sides, point=vector(point), width=round(width, 4)
     )
-    return _within_reach(errand, how, name)
+    how = _within_reach(errand, how, name)
+    if not both:
+        return how
+    heading = how.routes[-1].heading if how.routes else errand.heading
+    across = np.ptp(turned(ways.footprint(name) - point[:2], -heading)[:, 0])
+    return replace(how, width=round(min(float(across), 1.15 * width), 4))
 
 
 def putting(errand: Errand, thing: str, on: Target | None) -> Handling:
@@ -194,7 +199,21 @@ def _spot_on(errand: Errand, on: Target | None, thing: str, width: float) -> Flo
             return np.array([*spot, top[..., 2].max()])
     if on is not None:
         raise errand.refusal("it has no level surface within reach")
-    return np.array([*ahead, floor])
+    return np.array([*ahead, _ground(errand, carried)])
+
+
+def _ground(errand: Errand, without: set[str]) -> float:
+    """Ankles show it only roughly. A floor near there says better, and else a height of 0."""
+    ways = errand.ways
+    floor, doubt = ways.build.place[2], 0.08 * ways.leg
+    shapes = (
+        ways.tracker.shape(one, ways.time, whole=False)
+        for one in ways.tracker.world.things.keys() - without
+    )
+    tops = [
+        float(top) for one in shapes if len(one) and abs((top := one[..., 2].max()) - floor) < doubt
+    ]
+    return max(tops, default=0.0 if abs(floor) < doubt else floor)
 
 
 def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
@@ -220,7 +239,7 @@ def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
     if here := bent(ways.start, errand.heading, errand.state.values[SHIFT] if seated else None, ()):
         return here
     gap = max(
-        ARMS_LENGTH - 0.1 * (point[2] - floor < 0.4 * ways.leg), how.width / 2 / ways.leg + 0.3
+        ARMS_LENGTH - 0.1 * (point[2] - floor < 0.4 * ways.leg), 0.7 * how.width / ways.leg + 0.28
     )
     path = ways.to(point[None, :2], gap, 0.6, own=own)
     if path is None:

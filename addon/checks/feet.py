@@ -1,0 +1,48 @@
+"""Do planted feet stay where they are?"""
+
+from typing import Any
+
+import numpy as np
+
+from ..model.arrays import Floats
+from ..retarget.legs import can_stand
+from .playback import Findings, Playback
+
+LEXEMES = ("SITTING", "CROUCHING", "REACH", "GRASP", "LIFT")
+PLANTED_M, MOST_SLIDE_M = 0.005, 0.01
+"""For an adult: how near its standing height a planted ankle is, and how far it may stray."""
+
+
+def measure(playback: Playback) -> Findings:
+    figures: dict[str, dict[str, Any]] = {}
+    notes = []
+    for name, puppet in playback.puppets.items():
+        if not can_stand(puppet):
+            continue
+        size, places = puppet.skeleton.stature, puppet.pose.positions
+        metres, row = max(slide(places[f"foot.{side}"], PLANTED_M * size) for side in "LR")
+        figures[name] = {"foot_slide_cm": round(100 * metres, 2)}
+        if metres > MOST_SLIDE_M * size and moves_about(playback, name):
+            frame = playback.clock.origin + row
+            notes.append(f"a planted foot of {name} slides {100 * metres:.1f} cm by frame {frame}")
+    return Findings(figures, notes=tuple(notes))
+
+
+def moves_about(playback: Playback, name: str) -> bool:
+    """Whether Byplay moves the whole body."""
+    postures = (*playback.behaviors(name, "posture"), *playback.behaviors(name, "postureShift"))
+    bends = any(one["lexeme"] in LEXEMES for one in postures)
+    return playback.puppets[name].has("hips") and (
+        bends or bool(playback.behaviors(name, "locomotion"))
+    )
+
+
+def slide(path: Floats, band: float) -> tuple[float, int]:
+    """The furthest that a point strays while within a band of its first height, and when."""
+    planted = np.abs(path[:, 2] - path[0, 2]) < band
+    worst = (0.0, 0)
+    for rows in np.split(np.arange(len(path)), np.flatnonzero(np.diff(planted)) + 1):
+        if planted[rows[0]]:
+            strays = np.linalg.norm(path[rows, :2] - path[rows[0], :2], axis=1)
+            worst = max(worst, (float(strays.max()), int(rows[strays.argmax()])))
+    return worst
