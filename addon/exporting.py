@@ -1,19 +1,22 @@
 """Decides which clips go into which files, and writes all of those or none."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .baking import clock_of
 from .blender.export import write_clips
+from .blender.export.digests import clip_digests
 from .blender.export.flat import flatten, is_flat, unflatten
 from .blender.export.sound import write_sound
 from .blender.session import Scene, save_copy
 from .blender.sound_strips import line_sounds
 from .blender.storage import load_project, load_report
 from .curves.clips import line_clips
-from .formats.manifest import Entry, manifest
+from .formats.manifest import Entry, digests_in, manifest
 from .formats.names import file_stem
-from .model.clips import Clip, ExportOptions
+from .model.chance import stable_hash
+from .model.clips import Clip, ExportOptions, Sounding
+from .model.clock import Clock
 from .model.errors import InputError, Place
 from .model.progress import Progress
 from .model.project import Part
@@ -31,7 +34,8 @@ def export_scene(
     clock = clock_of(scene, load_project(scene))
     with whole_files(output) as (folder, names):
         if options.per_line:
-            names += _write_lines(scene, cast, folder / output.name, options, progress)
+            there = digests_in(_listing(output)) if options.changed_only else {}
+            names += _write_lines(scene, cast, folder / output.name, options, there, progress)
         else:
             count = scene.frame_end - scene.frame_start + 1
             clip = Clip(output.stem, tuple(cast), scene.frame_start, count)
@@ -62,9 +66,19 @@ def _save_flat(scene: Scene, cast: Mapping[str, Part], output: Path, progress: P
         unflatten(scene, layered, discard=actions)
 
 
+def _listing(output: Path) -> Path:
+    return output.with_name(f"{output.name}.json")
+
+
 def _write_lines(
-    scene: Scene, cast: Mapping[str, Part], output: Path, options: ExportOptions, progress: Progress
+    scene: Scene,
+    cast: Mapping[str, Part],
+    output: Path,
+    options: ExportOptions,
+    there: Mapping[str, str],
+    progress: Progress,
 ) -> list[str]:
+    """`there` are the digests of the clips that need not be written again."""
     project, report = load_project(scene), load_report(scene) or {}
     clock = clock_of(scene, project)
     lines = [one for one in report["lines"] if one["character"] in cast and one["keys"] != "none"]
@@ -75,19 +89,42 @@ def _write_lines(
     )
     sounds, folder = line_sounds(scene, clock), output.with_name(f"{output.stem}_lines")
     folder.mkdir()
-    entries, files = list[Entry](), dict[Path, list[Clip]]()
-    for line, clip in zip(lines, line_clips(lines, clock), strict=True):
-        stem, audio = f"{folder.name}/{file_stem(line['id'])}", None
-        if line["id"] in sounds:
-            audio, duration = f"{stem}.wav", (clip.count - 1) / float(clock.rate)
-            progress("Writing sound", len(entries) / len(lines))
-            write_sound(sounds[line["id"]], clock.time(clip.first), duration, output.parent / audio)
-        file = stem + output.suffix if options.split else output.name
+    clips, keys = line_clips(lines, clock), dict[str, str]()
+    for name, part in cast.items():
+        if own := [clip for clip in clips if name in clip.characters]:
+            keys |= clip_digests(scene.objects[part.object], own)
+    entries, files, names = list[Entry](), dict[Path, list[Clip]](), list[str]()
+    for line, clip in zip(lines, clips, strict=True):
+        stem, start = f"{folder.name}/{file_stem(line['id'])}", clock.time(clip.first)
+        heard = sounds.get(line["id"], ())
+        audio, file = f"{stem}.wav" if heard else None, stem + output.suffix
+        digest = _digest(clip, keys[clip.name], line["sound"], heard, options, clock)
         language = languages.get(line["id"]) or project.settings.speech.language
-        entries.append(Entry(clip, line, language, file, audio))
+        file = file if options.split else output.name
+        entries.append(Entry(clip, line, language, file, audio, digest))
+        if there.get(line["id"]) == digest:
+            continue
+        if audio:
+            progress("Writing sound", len(entries) / len(lines))
+            write_sound(heard, start, (clip.count - 1) / float(clock.rate), output.parent / audio)
+            names.append(audio)
         files.setdefault(output.parent / file, []).append(clip)
-    write_clips(scene, cast, files, options, clock, progress)
-    listing = output.with_name(f"{output.name}.json")
-    listing.write_text(manifest(entries, clock), encoding="utf-8", newline="\n")
-    names = [*(entry.audio for entry in entries), *(entry.file for entry in entries), listing.name]
-    return list(dict.fromkeys(filter(None, names)))
+    if files:
+        write_clips(scene, cast, files, options, clock, progress)
+    _listing(output).write_text(manifest(entries, clock), encoding="utf-8", newline="\n")
+    names += [path.relative_to(output.parent).as_posix() for path in files]
+    return [*names, _listing(output).name]
+
+
+def _digest(
+    clip: Clip,
+    keys: str,
+    sound: str,
+    heard: Sequence[Sounding],
+    options: ExportOptions,
+    clock: Clock,
+) -> str:
+    start = clock.time(clip.first)
+    frames = [frame - clip.first for frame in (clip.last, *clip.exact, *clip.free)]
+    parts = [f"{s.start:.4f} {s.end:.4f} {s.file_start - start:z.4f} {s.volume}" for s in heard]
+    return f"{stable_hash(keys, sound, frames, parts, options, clock.rate):016x}"

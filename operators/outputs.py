@@ -73,6 +73,7 @@ class BYPLAY_OT_export(FileOperator):
             "Clip per Line", "Each from a neutral pose, with its WAV and a manifest"
         ),
         "split": _switch("File per Clip", "Give each line's clip a file of its own"),
+        "changed_only": _switch("Changed Only", "Leave the files of clips that are as they were"),
         "face_only": _switch("Face Only", "Leave the body's motion out"),
         "mesh_free": _switch("No Meshes", "Write the animation alone"),
         "whole_scene": _switch("Whole Scene", "Include the set, not just the cast"),

@@ -9,6 +9,7 @@ from .console import Console
 FLAGS = {
     "--per-line": "a clip for each line, from and to a neutral pose, with WAVs and a manifest",
     "--split": "as --per-line, with a file for each clip",
+    "--changed-only": "with --split, leave the clips whose keys and sound are as they were",
     "--face-only": "move only the face and the eyes",
     "--mesh-free": "leave the meshes out, but keep the curves of their shape keys",
     "--whole-scene": "also props, cameras and lights",

@@ -7,7 +7,8 @@ times are set here.
 import base64
 import json
 import struct
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -34,14 +35,30 @@ class Cut:
     """It animates these nodes and their descendants; None for all."""
 
 
-def cut_glb(glb: bytes, cuts: Sequence[Cut], rate: Fraction, *, moving_only: bool) -> bytes:
-    """`moving_only` leaves out the joints that never move, so that a clip can play over another."""
+def cut_glb(
+    glb: bytes, files: Iterable[Sequence[Cut]], rate: Fraction, *, moving_only: bool
+) -> Iterator[bytes]:
+    """A file for each list of cuts.
+
+    `moving_only` leaves out the joints that never move, so that a clip can play over another.
+    """
     document, buffer = _read(glb)
     channels = list(_channels(document, buffer))
     buffer = _without_animations(document, buffer)
-    add = _accessor_adder(document, buffer)
     if moving_only:
         channels = [one for one in channels if one[0]["path"] == "weights" or _moves(one[2])]
+    for cuts in files:
+        yield _with_clips(deepcopy(document), buffer.copy(), channels, cuts, rate)
+
+
+def _with_clips(
+    document: Json,
+    buffer: bytearray,
+    channels: Sequence[tuple[Json, Values, Values, str]],
+    cuts: Sequence[Cut],
+    rate: Fraction,
+) -> bytes:
+    add = _accessor_adder(document, buffer)
     for cut in cuts:
         frames = np.arange(cut.count)
         times = ((cut.starts_at + frames) / float(rate)).astype(np.float32)

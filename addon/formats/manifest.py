@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..model.clips import Clip
@@ -20,6 +21,8 @@ class Entry:
     file: str
     audio: str | None
     """Paths are relative to the manifest."""
+    digest: str
+    """Of what the files were made from."""
 
 
 def manifest(entries: Iterable[Entry], clock: Clock) -> str:
@@ -27,6 +30,19 @@ def manifest(entries: Iterable[Entry], clock: Clock) -> str:
     clips = [_described(entry, clock) for entry in entries]
     document = {"version": VERSION, "fps": float(clock.rate), "rate": rate, "clips": clips}
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def digests_in(path: Path) -> dict[str, str]:
+    """By line, those of an earlier manifest whose files are still there."""
+    try:
+        clips = json.loads(path.read_bytes())["clips"]
+        return {
+            clip["id"]: clip["digest"]
+            for clip in clips
+            if all((path.parent / name).is_file() for name in (clip["file"], clip["audio"]) if name)
+        }
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}  # then everything is written again
 
 
 def _described(entry: Entry, clock: Clock) -> dict[str, Any]:
@@ -44,6 +60,7 @@ def _described(entry: Entry, clock: Clock) -> dict[str, Any]:
         "file": entry.file,
         "animation": clip.name,
         "audio": entry.audio,
+        "digest": entry.digest,
         "frames": clip.count,
         "duration": round((clip.count - 1) / float(clock.rate), 4),
         "scene_frame": clip.first,

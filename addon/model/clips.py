@@ -1,6 +1,6 @@
 """Pieces of a performance that leave Blender."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .arrays import Floats
@@ -52,3 +52,5 @@ class ExportOptions:
     """Props, cameras and lights as well as the cast."""
     from_zero: bool = False
     character: str | None = None
+    changed_only: bool = field(default=False, repr=False)
+    """Leave the file of a clip that is as the manifest has it."""

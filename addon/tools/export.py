@@ -23,18 +23,30 @@ def export(
     whole_scene: bool = False,
     from_zero: bool = False,
     character: str | None = None,
+    changed_only: bool = False,
     progress: Progress = quiet,
 ) -> list[Path]:
     """Write glTF, FBX, ARKit curves as .csv, or a flattened .blend, and return the files.
 
     `per_line` makes a clip of each line, with its WAV and a manifest; `split` also gives each
-    clip its own file. The scene is left as it was.
+    clip its own file, and then `changed_only` writes only those whose keys or sound have changed.
+    The scene is left as it was.
     """
     path = Path(output)
     check_output(path, SUFFIXES, [Path(scene)] if scene else [])
     options = ExportOptions(
-        per_line or split, split, face_only, not mesh_free, whole_scene, from_zero, character
+        per_line or split,
+        split,
+        face_only,
+        not mesh_free,
+        whole_scene,
+        from_zero,
+        character,
+        changed_only,
     )
+    if changed_only and not split:
+        cause = "cannot be written in part"
+        raise InputError(Place(str(path)), cause, "Ask for a file per clip too, with --split")
     if path.suffix.lower() == ".blend" and options != ExportOptions(character=character):
         remedy = "Leave out the options for clips, or export .glb, .fbx or .csv"
         raise InputError(Place(str(path)), "is the whole scene, flattened", remedy)

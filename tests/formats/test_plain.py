@@ -70,7 +70,7 @@ def test_headings_number_the_scenes(read):
 
 def test_a_wordless_speech_joins_its_speakers_line(read):
     (line,) = read("ANN: (stands)\nANN: Good day.\nANN: (bows)").lines
-    assert (line.id, line.directions) == ("l1", (Direction("stands", 0), Direction("bows", 2)))
+    assert line.directions == (Direction("stands", 0, "ANN"), Direction("bows", 2, "ANN"))
 
 
 @pytest.mark.parametrize(

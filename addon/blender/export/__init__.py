@@ -29,6 +29,9 @@ from .takes import Channels, channels_of
 
 Files = Mapping[Path, Sequence[Clip]]
 
+MOST_FILES_A_RUN = 25
+"""The exporter holds every frame of a run in memory."""
+
 
 def write_clips(
     scene: Scene,
@@ -42,7 +45,7 @@ def write_clips(
     roots = {name: scene.objects[part.object] for name, part in cast.items()}
     objects = exported_objects(scene, list(roots.values()), options.whole_scene)
     channels = channels_of(owners_in(leaders_of(objects, list(roots.values()))), driven_shapes=True)
-    clips = [clip for held in files.values() for clip in held]
+    clips = _clips_of(files)
     movers = _movers(roots, cast, channels, options)
     with ExitStack() as undo:
         # Evaluating another scene leaves its last frame's values on the objects that both share.
@@ -54,12 +57,26 @@ def write_clips(
         if next(iter(files)).suffix.lower() == ".csv":
             _write_faces(roots, cast, files, performance, options, float(clock.rate))
             return
-        for done, (path, held) in enumerate(files.items()):
-            playing = {name: roots[name] for clip in held for name in clip.characters}
+        runs = _runs(files)
+        for done, run in enumerate(runs):
+            playing = {name: roots[name] for clip in _clips_of(run) for name in clip.characters}
             _write_model(
-                *(scene, playing, path, held, performance, options, clock),
-                lambda task, share, done=done: progress(task, (done + share) / len(files)),  # type: ignore[misc]
+                *(scene, playing, run, performance, options, clock),
+                lambda task, share, done=done: progress(task, (done + share) / len(runs)),  # type: ignore[misc]
             )
+
+
+def _clips_of(files: Files) -> list[Clip]:
+    return [clip for held in files.values() for clip in held]
+
+
+def _runs(files: Files) -> list[Files]:
+    """The files that each run of an exporter gives. glTF is cut afterwards, which saves meshing."""
+    runs: dict[object, dict[Path, Sequence[Clip]]] = {}
+    for number, (path, held) in enumerate(files.items()):
+        shared = held[0].characters, number // MOST_FILES_A_RUN
+        runs.setdefault(path if path.suffix.lower() == ".fbx" else shared, {})[path] = held
+    return list(runs.values())
 
 
 def _movers(
@@ -105,13 +122,13 @@ def _write_faces(
 def _write_model(
     scene: Scene,
     roots: Mapping[str, Object],
-    path: Path,
-    clips: Sequence[Clip],
+    files: Files,
     performance: Performance,
     options: ExportOptions,
     clock: Clock,
     progress: Progress,
 ) -> None:
+    path, clips = next(iter(files)), _clips_of(files)
     first = _first_number(clips[0], options)
     starts = list(accumulate((clip.count for clip in clips), initial=first))
     cuts = {
@@ -145,7 +162,9 @@ def _write_model(
         if path.suffix.lower() == ".fbx":
             write_fbx(stage, cuts if len(clips) > 1 else {}, path)
         else:
-            write_gltf(stage, list(cuts), clock.rate, path, options.face_only)
+            named = {cut.name: cut for cut in cuts}
+            held = {file: [named[clip.name] for clip in own] for file, own in files.items()}
+            write_gltf(stage, held, clock.rate, options.face_only)
 
 
 def _first_number(clip: Clip, options: ExportOptions) -> int:

@@ -18,9 +18,9 @@ from ..undoing import set_for_now
 
 
 def write_gltf(
-    stage: Scene, cuts: Sequence[Cut], rate: Fraction, path: Path, moving_only: bool
+    stage: Scene, files: Mapping[Path, Sequence[Cut]], rate: Fraction, moving_only: bool
 ) -> None:
-    raw = path.with_suffix(".glb")
+    raw = next(iter(files)).with_suffix(".glb")
     with ExitStack() as undo:
         set_for_now(stage.render, "fps", 1, undo)
         set_for_now(stage.render, "fps_base", 1.0, undo)
@@ -40,9 +40,11 @@ def write_gltf(
             export_rest_position_armature=False,
             export_current_frame=True,
         )
-    glb = cut_glb(raw.read_bytes(), cuts, rate, moving_only=moving_only)
+    whole = raw.read_bytes()
     raw.unlink()
-    path.write_bytes(as_gltf(glb) if path.suffix.lower() == ".gltf" else glb)
+    cut = cut_glb(whole, files.values(), rate, moving_only=moving_only)
+    for path, glb in zip(files, cut, strict=True):
+        path.write_bytes(as_gltf(glb) if path.suffix.lower() == ".gltf" else glb)
 
 
 def write_fbx(stage: Scene, takes: Mapping[Cut, str], path: Path) -> None:
