@@ -138,6 +138,22 @@ def write_markup(text: str, directions: Sequence[Direction], emphasis: Collectio
     words = escaped(text).split()
     written = []
     for index, word in enumerate([*words, ""]):
-        written += [f"({direction.text})" for direction in directions if direction.word == index]
+        written += [_bracketed(direction) for direction in directions if direction.word == index]
         written.append(f"*{word}*" if index in emphasis else word)
     return " ".join(written).strip()
+
+
+def under_names(directions: Sequence[Direction], cast: Collection[str]) -> tuple[Direction, ...]:
+    """Reads `(ANN: sits)`, which is how a speech of Ann's with no words shows inside a line."""
+    spelling = {name.casefold(): name for name in cast}
+
+    def read(direction: Direction) -> Direction:
+        name, _, text = direction.text.partition(":")
+        actor = spelling.get(name.strip().casefold()) if text.strip() else None
+        return Direction(text.strip(), direction.word, actor) if actor else direction
+
+    return tuple(map(read, directions))
+
+
+def _bracketed(direction: Direction) -> str:
+    return f"({direction.actor}: {direction.text})" if direction.actor else f"({direction.text})"

@@ -137,7 +137,7 @@ def _spoken_lines(speeches: Sequence[Line]) -> tuple[list[Line], list[Line]]:
                 lines.append(replace(line, directions=(*carried, *line.directions)))
                 carried = []
             else:
-                carried += (Direction(direction.text, 0) for direction in line.directions)
+                carried += _under_name(line, 0)
         if len(lines) == first:
             # Someone who acts without a word does so as the line before ends.
             mimes = [one for one in turn if one.speaker and one.directions and one not in apart]
@@ -151,7 +151,7 @@ def _spoken_lines(speeches: Sequence[Line]) -> tuple[list[Line], list[Line]]:
         skipped += apart
         if carried and len(lines) > first:
             last = lines[-1]
-            trailing = (Direction(direction.text, len(last.text.split())) for direction in carried)
+            trailing = (replace(direction, word=len(last.text.split())) for direction in carried)
             lines[-1] = replace(last, directions=(*last.directions, *trailing))
     if not lines:
         return [], [*opening, *skipped]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..model.details import CAMERA
 from ..model.dialogue import Direction
+from ..model.errors import Place
 from ..speech.vocalisations import kind_named
 from ..styles import Style
 from .directions import Reader, Reading
@@ -16,6 +17,8 @@ def for_the_arms(turn: Turn, reading: Reading, reader: Reader) -> Turn:
     """The turn with its directions cut into the clauses that may be meant for the arms."""
     directions: list[Direction] = []
     for direction in turn.utterance.line.directions:
+        if direction in reading.instructed or direction.actor:
+            continue
         if understands(direction, turn):
             directions.append(direction)
         elif not reader.is_conditional(direction.text):
@@ -33,14 +36,9 @@ def complaints(
     reader: Reader,
 ) -> Iterator[str]:
     for turn in turns:
-        line, unread = turn.utterance.line, readings[turn.id].unread
-        for direction in dict.fromkeys(one for one, _ in unread if not understands(one, turn)):
-            clauses = [replace(one, text=text) for one, text in unread if one == direction]
-            lost = [one.text for one in clauses if not _others_follow(one, turn, reader)]
-            partly = len(lost) < len(clauses) or any(o.direction == direction for o in turn.orders)
-            what = f"'{', '.join(lost)}' in the direction" if partly else "the direction"
-            if lost:
-                yield f"{line.place}: {what} ({direction.text}) was not understood, and is skipped"
+        line, reading = turn.utterance.line, readings[turn.id]
+        for direction in dict.fromkeys(one for one, _ in reading.unread):
+            yield from _misread(direction, reading, turn, reader)
         if line.mood and reader.mood(line.mood) is None:
             yield f"{line.place}: the mood '{line.mood}' was not understood, and is skipped"
         if line.addressee and reader.target(line.addressee) is None:
@@ -49,6 +47,27 @@ def complaints(
     for name, style in styles.items():
         for target in (one.target for one in style.gaze.eyelines if one.target not in known):
             yield f"{name}: an eyeline is pinned to {target}, which is not in the scene"
+
+
+def not_understood(
+    place: Place, direction: Direction, lost: Sequence[str], reading: Reading
+) -> str:
+    partly = list(lost) != [direction.text] and (
+        len(lost) < sum(one == direction for one, _ in reading.unread)
+        or any(order.direction == direction for order in reading.orders)
+    )
+    what = f"'{', '.join(lost)}' in the direction" if partly else "the direction"
+    why = "".join(f": {hint}" for one, hint in reading.hints if one == direction)
+    return f"{place}: {what} ({direction.text}) was not understood, and is skipped{why}"
+
+
+def _misread(direction: Direction, reading: Reading, turn: Turn, reader: Reader) -> Iterator[str]:
+    lost = [text for one, text in reading.unread if one == direction]
+    if direction not in reading.instructed:
+        clauses = [] if understands(direction, turn) else [replace(direction, text=t) for t in lost]
+        lost = [one.text for one in clauses if not _others_follow(one, turn, reader)]
+    if lost:
+        yield not_understood(turn.utterance.line.place, direction, lost, reading)
 
 
 def _others_follow(clause: Direction, turn: Turn, reader: Reader) -> bool:

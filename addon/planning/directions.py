@@ -1,6 +1,7 @@
 """Reads a script's parentheticals as orders: moods, looks, emblems, and whom a line is for."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from functools import cached_property
 from ..model.details import CAMERA
 from ..model.dialogue import Direction, Line
 from .emotions import Blend
+from .language.tasks import Instruction
 from .moves import Move
 from .vocabulary import USUAL_STRENGTH, Verb, Vocabulary, Words, longest, words_of
 
@@ -29,6 +31,7 @@ class Order:
     """From a word of degree: `(nods slightly)`."""
     deferred: bool = False
     """It waits its turn in an instruction, and its moment comes as an event."""
+    instruction: Instruction | None = None
 
     @property
     def cause(self) -> str:
@@ -40,6 +43,10 @@ class Reading:
     orders: tuple[Order, ...] = ()
     unread: tuple[tuple[Direction, str], ...] = ()
     """The clauses that meant nothing here, each with its direction."""
+    instructed: tuple[Direction, ...] = ()
+    """Those that were read as instructions, which the arms leave alone."""
+    hints: tuple[tuple[Direction, str], ...] = ()
+    """Why a direction could not be followed."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,11 @@ class Reader:
                 orders += found
                 unread += [] if whole else [(direction, self._without_manner(clause, found))]
         return Reading(tuple(orders), tuple(unread))
+
+    def clause(self, words: Words, actor: str) -> list[Order]:
+        """The orders of one clause; none unless all of it is understood."""
+        orders, whole = self._orders(Order(actor, Direction("", 0)), words)
+        return orders if whole else []
 
     def mood(self, text: str) -> Blend | None:
         """The blend that `very sad and a little angry` names; None unless all of it is moods."""
@@ -99,7 +111,13 @@ class Reader:
 
     @cached_property
     def _names(self) -> Mapping[Words, str]:
-        names = {words_of(name): name for name in self.props}
+        # "The chair" is `Wooden Chair.001`, if nothing else could be.
+        nouns = {name: [w for w in words_of(name) if not w.isdigit()] for name in self.props}
+        short = [(tuple(own[n:]), name) for name, own in nouns.items() for n in range(len(own))]
+        counts = Counter(words for words, _ in short)
+        known = self.vocabulary.lists
+        names = {w: name for w, name in short if counts[w] == 1 and w not in known}
+        names |= {words_of(name): name for name in self.props}
         names |= {w: CAMERA for w, lists in self.vocabulary.lists.items() if "camera" in lists}
         parts = {(word,): name for name in self.characters for word in words_of(name)[-1:]}
         parts |= {(word,): name for name in self.characters for word in words_of(name)[:1]}

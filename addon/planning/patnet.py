@@ -1,10 +1,10 @@
 """Parallel transition networks: nodes entered on a condition, which act if a draw allows it."""
 
 import heapq
-from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from math import inf
 from typing import Generic, Literal, TypeVar
 
 from ..presets import Record
@@ -18,6 +18,8 @@ class Arc(Record, frozen=True):
     delay: Amount = 0.0
     odds: Amount = 1.0
     """Scales the chance of the node that it leads to."""
+    on: str | None = None
+    """A fact that it waits for. Of a node's arcs that wait, only the first to be met is taken."""
 
 
 class Fit(Record, frozen=True):
@@ -80,6 +82,10 @@ class Firing(Generic[Action]):
 
 Draw = Callable[[str, str, Occasion, int], float]
 """A number from 0 to 1 for a node, an actor and one step of an occasion. Low numbers pass."""
+Roles = Callable[[str, float], Sequence[str]]
+"""Who has a role at a time."""
+Odds = Callable[[str, str, float], float]
+"""How an actor's mood at a time sways a node."""
 
 
 def chance_per_step(chance: float, steps: int) -> float:
@@ -95,57 +101,89 @@ def with_odds(chance: float, odds: float) -> float:
 def run(
     nodes: Sequence[Node[Action]],
     steps: Sequence[Step],
-    roles: Callable[[str, float], Sequence[str]],
+    roles: Roles,
     draw: Draw,
-    odds: Callable[[str, str, float], float] = lambda node, actor, time: 1.0,
+    odds: Odds = lambda node, actor, time: 1.0,
 ) -> list[Firing[Action]]:
-    """Step the nets through their conditions, and return what they do, in order of time.
+    """Step the nets through their conditions, and return what they do, in order of time."""
+    runner = Runner(nodes, roles, draw, odds)
+    return [firing for step in steps for firing in runner.step(step)] + runner.advance(inf)
 
-    `roles` says who has a role at a time, and `odds` how an actor's mood then sways a node.
-    """
-    by_name = {node.name: node for node in nodes}
-    times = [step.time for step in steps]
-    order = count()
-    visits: list[tuple[float, int, _Visit[Action]]] = []
 
-    def enter(firing: Firing[Action], step: int, share: float) -> None:
-        node, time = firing.node, firing.time
-        facts = steps[max(bisect_right(times, time) - 1, 0)].facts
-        if not any(fact in facts for fact in node.unless):
-            chance = with_odds(min(node.chance * share, 1.0), odds(node.name, firing.actor, time))
-            heapq.heappush(visits, (time, next(order), _Visit(firing, step, chance)))
+class Runner(Generic[Action]):
+    """Nets under way, for facts that are learnt one step at a time."""
 
-    steps_seen: dict[tuple[str, Occasion], int] = {}
-    for step in steps:
-        for node in nodes:
+    def __init__(
+        self,
+        nodes: Sequence[Node[Action]],
+        roles: Roles,
+        draw: Draw,
+        odds: Odds = lambda node, actor, time: 1.0,
+    ) -> None:
+        self._nodes, self._by_name = nodes, {node.name: node for node in nodes}
+        self._roles, self._draw, self._odds = roles, draw, odds
+        self._order = count()
+        self._visits: list[tuple[float, bool, int, _Visit[Action]]] = []
+        self._waiting: list[tuple[Firing[Action], list[Arc]]] = []
+        self._facts: Mapping[str, Occasion] = {}
+        self._steps_seen: dict[tuple[str, Occasion], int] = {}
+        self._finished: set[tuple[str, str, str]] = set()
+        self._busy_until: dict[tuple[str, str], float] = {}
+
+    def step(self, step: Step) -> list[Firing[Action]]:
+        """Take in a step's facts, and return what was done before its time."""
+        fired, self._facts, seen = self.advance(step.time), step.facts, self._steps_seen
+        for node in self._nodes:
             if occasion := step.facts.get(node.when or ""):
-                seen = steps_seen.get((node.when or "", occasion), 0)
-                for actor in roles(node.actor, step.time):
-                    enter(Firing(node, actor, step.time, occasion), seen, 1.0)
-        steps_seen |= {fact: steps_seen.get(fact, 0) + 1 for fact in step.facts.items()}
+                for actor in self._roles(node.actor, step.time):
+                    firing = Firing(node, actor, step.time, occasion)
+                    self._enter(firing, seen.get((node.when or "", occasion), 0), 1.0, False)
+        seen |= {fact: seen.get(fact, 0) + 1 for fact in step.facts.items()}
+        waiting, self._waiting = self._waiting, []
+        for firing, arcs in waiting:
+            if arc := next((one for one in arcs if one.on in step.facts), None):
+                self._follow(replace(firing, time=step.time), arc)
+            else:
+                self._waiting.append((firing, arcs))
+        return fired
 
-    fired: list[Firing[Action]] = []
-    finished: set[tuple[str, str, str]] = set()
-    busy_until: dict[tuple[str, str], float] = {}
-    while visits:
-        time, _, visit = heapq.heappop(visits)
-        node, actor, occasion = visit.firing.node, visit.firing.actor, visit.firing.occasion
-        if (node.name, actor, occasion.key) in finished:
-            continue
-        acts = time >= busy_until.get((actor, node.channel or node.name), time) and draw(
-            node.name, actor, occasion, visit.step
-        ) < chance_per_step(visit.chance, occasion.steps)
-        if acts:
-            fired.append(visit.firing)
-            busy_until[actor, node.channel or node.name] = time + node.lasts
-        if acts or visit.step == occasion.steps - 1:
-            finished.add((node.name, actor, occasion.key))
-            for arc in node.then if acts else node.otherwise:
-                to, then = by_name[arc.to], time + arc.delay
-                # Within a role, an arc leads on only the one who took it.
-                for who in [actor] if to.actor == node.actor else roles(to.actor, then):
-                    enter(Firing(to, who, then, replace(occasion, steps=1)), 0, arc.odds)
-    return fired
+    def advance(self, before: float) -> list[Firing[Action]]:
+        """What is done before a time, with no new facts."""
+        fired = []
+        while self._visits and self._visits[0][0] < before:
+            time, *_, visit = heapq.heappop(self._visits)
+            node, actor, occasion = visit.firing.node, visit.firing.actor, visit.firing.occasion
+            key, channel = (node.name, actor, occasion.key), (actor, node.channel or node.name)
+            if key in self._finished or any(fact in self._facts for fact in node.unless):
+                continue
+            acts = time >= self._busy_until.get(channel, time) and self._draw(
+                node.name, actor, occasion, visit.step
+            ) < chance_per_step(visit.chance, occasion.steps)
+            if acts:
+                fired.append(visit.firing)
+                self._busy_until[channel] = time + node.lasts
+            if acts or visit.step == occasion.steps - 1:
+                self._finished.add(key)
+                arcs = node.then if acts else node.otherwise
+                for arc in (one for one in arcs if one.on is None):
+                    self._follow(visit.firing, arc)
+                if guarded := [one for one in arcs if one.on is not None]:
+                    self._waiting.append((visit.firing, guarded))
+        return fired
+
+    def _follow(self, firing: Firing[Action], arc: Arc) -> None:
+        to, then = self._by_name[arc.to], firing.time + arc.delay
+        # Within a role, an arc leads on only the one who took it.
+        same = to.actor == firing.node.actor
+        for who in [firing.actor] if same else self._roles(to.actor, then):
+            occasion = replace(firing.occasion, steps=1)
+            self._enter(Firing(to, who, then, occasion), 0, arc.odds, True)
+
+    def _enter(self, firing: Firing[Action], step: int, share: float, by_arc: bool) -> None:
+        node, time = firing.node, firing.time
+        odds = self._odds(node.name, firing.actor, time)
+        visit = _Visit(firing, step, with_odds(min(node.chance * share, 1.0), odds))
+        heapq.heappush(self._visits, (time, by_arc, next(self._order), visit))
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,11 @@ from .gaze.plan import run_nets
 from .gesture.plan import plan_gestures
 from .heads import plan_head
 from .idle import plan_actions, plan_breaths, plan_idle
+from .instructions.rehearsal import rehearsal_of
+from .language.interpreter import Interpreter
 from .moods import plan_feelings, plan_mood_postures, with_moods
 from .patnet import Draw
+from .setting import Setting
 from .signs import load_signs
 from .turn import Cue, Turn
 from .turn_taking import Conversation, take_turns
@@ -48,11 +51,14 @@ def plan(
     styles: Styles,
     layers: Collection[Layer],
     draw: Draw | None = None,
+    setting: Setting | None = None,
 ) -> Plan:
-    """`draw` takes the place of chance in the nets."""
+    """`draw` takes the place of chance in the nets. With a `setting`, lines wait for mime."""
     reader = Reader(load_vocabulary(), talk.characters, talk.props)
-    speeches = [_speech(one, talk, reader) for one in utterances]
-    turns = with_moods(take_turns(speeches, utterances, talk, reader), styles, reader)
+    interpreter = Interpreter(reader, setting.project if setting else None)
+    speeches = [_speech(one, talk, interpreter) for one in utterances]
+    business = rehearsal_of(setting, speeches) if setting else None
+    turns = with_moods(take_turns(speeches, utterances, talk, reader, business), styles, reader)
     deeds = _deeds(turns, styles, reader.vocabulary, draw)
     readings = {speech.line.id: speech.reading for speech in speeches}
     gesturing = [for_the_arms(turn, readings[turn.id], reader) for turn in turns]
@@ -70,12 +76,12 @@ def plan(
     return Plan(tuple(turns), _blocks(turns, cues), tuple(warnings))
 
 
-def _speech(utterance: Utterance, talk: Conversation, reader: Reader) -> Speech:
-    line = utterance.line
+def _speech(utterance: Utterance, talk: Conversation, interpreter: Interpreter) -> Speech:
+    line, reader = utterance.line, interpreter.reader
     speaker = talk.speakers[line.id]
     addressee = reader.target(line.addressee) if line.addressee else None
     known = replace(line, addressee=None if addressee == speaker else addressee)
-    return Speech(known, speaker, reader.read(line, speaker))
+    return Speech(known, speaker, interpreter.read(line, speaker))
 
 
 def _deeds(
@@ -83,7 +89,10 @@ def _deeds(
 ) -> dict[str, Deeds]:
     nodes = {name: load_nodes(style.gaze, vocabulary) for name, style in styles.items()}
     fired = [
-        {} if turn.utterance.silent else run_nets(turn, nodes, vocabulary, draw) for turn in turns
+        {}
+        if turn.utterance.silent or turn.utterance.sung
+        else run_nets(turn, nodes, vocabulary, draw)
+        for turn in turns
     ]
     return {
         name: [

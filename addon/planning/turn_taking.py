@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil, floor
 from pathlib import Path
+from typing import Protocol
 
 from ..model.chance import stream
 from ..model.transcript import Spoken, Utterance
@@ -45,19 +46,25 @@ class Conversation:
     """Where lines started before. A line stays there unless an earlier one overruns it."""
 
 
+class Business(Protocol):
+    """What is done without words, which lines that are free to move wait for."""
+
+    def over(self, speech: Speech, floor_free: float) -> float:
+        """When the next line can be said; 0 if nothing comes before it."""
+
+    def said(self, speech: Speech, spoken: Spoken) -> None: ...
+
+
 def take_turns(
-    speeches: Sequence[Speech], heard: Sequence[Utterance], talk: Conversation, reader: Reader
+    speeches: Sequence[Speech],
+    heard: Sequence[Utterance],
+    talk: Conversation,
+    reader: Reader,
+    business: Business | None = None,
 ) -> list[Turn]:
     """The turns, in the order of their starts. `heard` holds each speech's utterance."""
-    entrances = {
-        speech.line.id: order
-        for speech in speeches
-        for order in speech.reading.orders
-        if order.verb in ("cut_in", "wait")
-    }
-    pairs = sorted(
-        zip(_place(heard, talk, entrances), speeches, strict=True), key=lambda pair: pair[0].start
-    )
+    placed = _place(speeches, heard, talk, business)
+    pairs = sorted(zip(placed, speeches, strict=True), key=lambda pair: pair[0].start)
     placed, speeches = [spoken for spoken, _ in pairs], [speech for _, speech in pairs]
     edges, casts = _span_edges(placed, talk), casts_of_scenes(speeches, talk.characters)
     overlaps = _overlaps(placed, speeches)
@@ -101,14 +108,18 @@ def _overlaps(placed: Sequence[Spoken], speeches: Sequence[Speech]) -> list[list
 
 
 def _place(
-    utterances: Sequence[Utterance], talk: Conversation, entrances: Mapping[str, Order]
+    speeches: Sequence[Speech],
+    utterances: Sequence[Utterance],
+    talk: Conversation,
+    business: Business | None,
 ) -> list[Spoken]:
     one_recording = len({u.audio for u in utterances}) == 1 and not utterances[0].synthetic
     placed: list[Spoken] = []
     last_from: dict[Path, Spoken] = {}
     floor_free = 0.0
-    for utterance in utterances:
+    for speech, utterance in zip(speeches, utterances, strict=True):
         line, earlier = utterance.line, last_from.get(utterance.audio)
+        room = business.over(speech, floor_free) if business else 0.0
         if line.audio_start is not None:
             ticks = round(line.audio_start / talk.tick)
         elif line.start is not None:
@@ -117,15 +128,18 @@ def _place(
         elif earlier and not utterance.synthetic and utterance.start > earlier.utterance.start:
             ticks = round(earlier.audio_start / talk.tick)
         elif one_recording and not placed:
-            ticks = 0
+            ticks = max(ceil((room - utterance.start) / talk.tick), 0)
         else:
-            start = _free_start(
-                utterance, placed[-1] if placed else None, floor_free, talk, entrances.get(line.id)
-            )
+            entrances = [one for one in speech.reading.orders if one.verb in ("cut_in", "wait")]
+            previous = placed[-1] if placed else None
+            start = _free_start(utterance, previous, floor_free, talk, [None, *entrances][-1])
+            start = start if line.with_previous else max(start, room)
             ticks = max(ceil((start - utterance.start) / talk.tick - 1e-6), 0)
         last_from[utterance.audio] = spoken = Spoken(utterance, ticks * talk.tick)
         placed.append(spoken)
         floor_free = max(floor_free, spoken.end)
+        if business:
+            business.said(speech, spoken)
     return placed
 
 

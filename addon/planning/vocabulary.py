@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from .. import presets
+from ..formats.improv import load_repertoire
 from ..model.errors import InputError, Place
 from ..presets import Record
 from ..styles.numbers import Positive, Share
@@ -87,7 +88,7 @@ def check_moves(moves: Sequence[Move], place: Place) -> None:
     """Refuse a sign or an action that there is none of, before any draw can hide it."""
     for act, what in (("face", "sign"), ("body", "action")):
         if used := [move.name for move in moves if move.act == act]:
-            known = list(load_signs()) if act == "face" else presets.names("actions")
+            known = list(load_signs()) if act == "face" else list(load_repertoire().actions)
             for name in used:
                 if (name.upper() if act == "face" else name) not in known:
                     remedy = f"Give `name` as one of {', '.join(known)}"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from ..formats.markup import has_words, read_markup
+from ..formats.markup import has_words, read_markup, under_names
 from ..model.dialogue import Line
 from ..model.edits import BehaviorEdit, LineEdits, WordEdit
 from ..model.errors import InputError, Place
@@ -32,7 +32,7 @@ def with_text(project: Project, line: str, written: str) -> Project:
     changed = replace(
         old if (old := line_of(project, line)).text == words.text else old.unmarked(),
         text=words.text,
-        directions=words.directions,
+        directions=under_names(words.directions, project.cast),
         emphasis=words.emphasis,
     )
     return _with_lines(project, [changed if one.id == line else one for one in _lines(project)])

@@ -115,7 +115,14 @@ def test_a_clause_for_the_arms_reaches_them():
 
 @pytest.mark.parametrize(
     "direction",
-    ["juggles", "nods until Bob sits", "walks to Door", "watches Moon", "to Dan", "does not nod"],
+    [
+        "juggles",
+        "nods until Bob juggles",
+        "walks to Moon",
+        "watches Moon",
+        "to Dan",
+        "does not nod",
+    ],
 )
 def test_a_direction_that_is_not_understood_is_reported_and_skipped(direction):
     played = perform(f"ANN: ({direction}) Hello.\nBOB: So.", props=["Door"])

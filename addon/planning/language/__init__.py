@@ -1,0 +1,1 @@
+"""Reads directions that take time, wait for something, or move the whole body."""

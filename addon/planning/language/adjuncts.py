@@ -1,0 +1,132 @@
+"""How a gerund, a condition or a second clause, goes with the act before it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .clauses import Clause
+from .meanings import Predicate
+from .tasks import HANDLING, LOOKING, POSTURES, WALKING, Act, Condition, Sign, Stage
+
+Stages = tuple[Stage, ...]
+COLOURING = ("feel", "address", "cheat", "cut_in")
+"""These go with anything."""
+PROCESSES = ("moving", "speaking", "doing")
+KEPT = ("level", "stay", "leave", "avert")
+
+
+def joined(earlier: Stages, later: Stages, then: bool) -> Stages:
+    """`smiles and waves` happen together, and `walks to Door and waves` in turn."""
+    if not earlier:
+        return later
+    last, first = earlier[-1], later[0]
+    if not then and not first.when and not first.provided:
+        only_colour = any(all(a.kind in COLOURING for a in one.all_acts) for one in (last, first))
+        acts = (*last.all_acts, *first.all_acts)
+        parts = [part for act in acts for part in act.parts]
+        apart = len(parts) == len(set(parts)) and not (last.until or last.seconds)
+        if only_colour or (apart and not any(a.bodily or a.kind in ("wait", "stop") for a in acts)):
+            both = replace(
+                last,
+                acts=(*last.acts, *first.acts),
+                beside=(*last.beside, *first.beside),
+                until=last.until or first.until,
+                seconds=last.seconds or first.seconds,
+            )
+            return (*earlier[:-1], both, *later[1:])
+    return (*earlier, *later)
+
+
+def with_adjunct(stages: Stages, adjunct: Predicate, link: str, fronted: bool) -> Stages | None:
+    """A means, a state to preserve, or an act before, after or beside. None if it is none."""
+    own, act = Stage(adjunct.acts, seconds=adjunct.seconds), adjunct.acts[0]
+    index = 0 if fronted else len(stages) - 1
+    main = stages[index]
+
+    def instead(*new: Stage) -> Stages:
+        return (*stages[:index], *new, *stages[index + 1 :])
+
+    def first(stage: Stage) -> Stages:
+        opening = replace(stage, when=stages[0].when, provided=stages[0].provided)
+        return (opening, replace(stages[0], when=None, provided=None), *stages[1:])
+
+    if link == "without":
+        kept = _preserved(act)
+        return instead(replace(main, beside=(*main.beside, kept))) if kept else None
+    if link == "after":
+        return first(own)
+    if link == "before":
+        return (*stages, own)
+    if (means := _by_means(main, adjunct, link)) is not None:
+        return instead(means)
+    if act.kind == "wait" and adjunct.seconds and not adjunct.gerund:
+        return instead(replace(main, seconds=adjunct.seconds))
+    if not act.bodily:
+        beside = (replace(one, kind="look") if one.kind == "watch" else one for one in adjunct.acts)
+        until = adjunct.seconds or main.seconds
+        return instead(replace(main, beside=(*main.beside, *beside), seconds=until))
+    busy = any(one.bodily for one in main.acts)
+    if act.kind == "turn" and act.target and link != "by" and not fronted and busy:
+        return instead(replace(main, beside=(*main.beside, Act("look", act.target))))
+    if act.kind in ("grasp", "lift") or (fronted and (busy or act.kind in POSTURES)):
+        return first(own)
+    if busy:
+        return first(own) if act.kind == "rise" or link == "by" else (*stages, own)
+    # Of "waves, walking to Door", it is the walk that says how long.
+    return instead(replace(main, acts=adjunct.acts, beside=(*main.beside, *main.acts)))
+
+
+def on_condition(stages: Stages, clause: Clause, signs: Sequence[Sign]) -> Stages:
+    if not stages or clause.link == "before":
+        return stages
+    if clause.link == "unless":
+        signs = [replace(one, negated=not one.negated) for one in signs]
+
+    def added(old: Condition | None, signs: Sequence[Sign]) -> Condition:
+        if old is None:
+            return Condition(clause.bare_text, tuple(signs))
+        either = clause.joint == "+or"
+        text = f"{old.text} {'or' if either else 'and'} {clause.bare_text}"
+        return Condition(text, (*old.signs, *signs), either != (clause.link == "unless"))
+
+    result = list(stages)
+    if clause.link in ("when", "after", "while"):
+        result[0] = replace(result[0], when=added(result[0].when, signs))
+    if clause.link in ("if", "unless"):
+        result[0] = replace(result[0], provided=added(result[0].provided, signs))
+    if clause.link == "until":
+        result[-1] = replace(result[-1], until=added(result[-1].until, signs))
+    if clause.link == "while" and all(one.kind in PROCESSES and not one.ceases for one in signs):
+        over = added(result[-1].until, [replace(one, negated=not one.negated) for one in signs])
+        result[-1] = replace(result[-1], until=replace(over, text=f"the end of '{over.text}'"))
+    return tuple(result)
+
+
+def _by_means(main: Stage, adjunct: Predicate, link: str) -> Stage | None:
+    act, rest = adjunct.acts[0], adjunct.acts[1:]
+    gait = act.kind == "walk" and act.target is None and not act.way
+    if act.kind == "manner" or (gait and any(one.kind in WALKING for one in main.acts)):
+        acts = (
+            replace(one, manner=act.manner if act.manner != "walk" else one.manner)
+            for one in main.acts
+        )
+        handed = tuple(replace(one, sides=act.sides or one.sides) for one in acts)
+        return replace(main, acts=handed, beside=(*main.beside, *rest))
+    aim = main.acts[0]
+    if aim.general and act.kind not in (*LOOKING, *KEPT, *COLOURING):
+        eyes = [Act("look", aim.place)] if aim.place else []
+        kept = (one for one in main.acts if not one.general)
+        return replace(main, acts=(*adjunct.acts, *kept), beside=(*main.beside, *eyes))
+    if aim.kind in ("exit", "retreat") and act.kind in ("walk", "step"):
+        return replace(main, acts=(*adjunct.acts, *main.acts[1:]))
+    return None
+
+
+def _preserved(denied: Act) -> Act | None:
+    """What `without standing up` keeps as it is."""
+    if denied.kind in (*LOOKING, "watch") and denied.target:
+        return Act("avert", denied.target)
+    if denied.kind in ("rise", "walk", "turn", "step") and denied.target is None:
+        return Act("stay")
+    if denied.kind in HANDLING and denied.target:
+        return Act("leave", denied.target)
+    return None

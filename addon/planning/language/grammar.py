@@ -1,0 +1,147 @@
+"""Puts the clauses of a direction together: who does what, in what order, on what condition."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..vocabulary import Words
+from .adjuncts import PROCESSES, joined, on_condition, with_adjunct
+from .clauses import SUBORDINATE, Clause, clauses_of
+from .meanings import Meanings, Predicate
+from .sentences import Sentence, Sentences
+from .subjects import Subjects
+from .tasks import Instruction, Stage
+
+LONGEST_CLAUSE = 24
+"""Words. A longer one is prose."""
+
+
+@dataclass(frozen=True)
+class Lost:
+    text: str
+    missing: str | None = None
+    """A name in it that nothing in the scene has."""
+    conditional: bool = False
+
+
+@dataclass(frozen=True)
+class Parse:
+    instructions: tuple[Instruction, ...]
+    lost: tuple[Lost, ...]
+
+
+class Grammar:
+    """Reads one direction."""
+
+    def __init__(self, meanings: Meanings, groups: Mapping[Words, Sequence[str]], actor: str):
+        self._meanings, self._lexicon = meanings, meanings.lexicon
+        self._subjects = Subjects(meanings, groups, actor)
+        self._lost: list[Lost] = []
+
+    def parse(self, text: str) -> Parse:
+        reader, instructions = self._meanings.reader, list[Instruction]()
+        clauses = clauses_of(text, self._lexicon, lambda words: (reader.named(words) or [0])[0])
+        if any(len(clause.words) > LONGEST_CLAUSE for clause in clauses):
+            return Parse((), (Lost(text, conditional=any(one.link for one in clauses)),))
+        last: list[str] = []
+        for sentence in Sentences(self._meanings, self._subjects).of(clauses):
+            stages = self._stages(sentence)
+            opening = [*sentence.before, *filter(None, [sentence.main])][0]
+            then = opening.joint == "then"
+            if stages and self._subjects.actors == last:
+                own = instructions[-len(last) :]
+                merged = joined(own[0].stages, stages, then)
+                instructions[-len(last) :] = [replace(one, stages=merged) for one in own]
+            elif stages:
+                follows, last = then and bool(instructions), self._subjects.actors
+                instructions += [Instruction(name, stages, follows) for name in last]
+        return Parse(tuple(instructions), tuple(self._lost))
+
+    def _stages(self, sentence: Sentence) -> tuple[Stage, ...]:
+        lost_before, main = len(self._lost), sentence.main
+        if main is None or main.joint == "or":
+            clauses = [*sentence.before, *filter(None, [main]), *sentence.after]
+            self._lost += [Lost(one.text, conditional=one.link in SUBORDINATE) for one in clauses]
+            return ()
+        names, words = self._subjects.of(main.words)
+        self._subjects.actors = names or self._subjects.actors
+        for clause in sentence.before:
+            self._meanings.naming.note_opening(clause.words)
+        words = words[0 if names else self._lexicon.opening("subjects", words) :]
+        found = self._predicate(main, words)
+        stages: tuple[Stage, ...] = (Stage(found.acts, seconds=found.seconds),) if found else ()
+        hung = [(one, True) for one in sentence.before] + [(one, False) for one in sentence.after]
+        for clause, fronted in hung:
+            stages = self._hung(stages, clause, fronted, found)
+        # To do it at once, or for ever, would be wrong.
+        if any(one.conditional for one in self._lost[lost_before:]):
+            whole = [*sentence.before, main, *sentence.after]
+            start = main.source.index(whole[0].text)
+            text = main.source[start : max(one.spans[-1][1] for one in whole if one.spans)]
+            missing = next(filter(None, (one.missing for one in self._lost[lost_before:])), None)
+            self._lost[lost_before:] = [Lost(text, missing, True)]
+            return ()
+        aimless = [one for one in stages if _aimless(one)]
+        self._lost += [Lost(main.text)] if aimless and not sentence.leads_on else []
+        return tuple(one for one in stages if one not in aimless)
+
+    def _predicate(self, clause: Clause, words: Words) -> Predicate | None:
+        found = self._meanings.predicate(words, self._subjects.actors[0])
+        if found is None:
+            conditional = clause.link in SUBORDINATE
+            self._lost.append(Lost(clause.text, self._meanings.naming.missing(words), conditional))
+        # Of "carries Tray to Table", it is the tray that "it" stands for.
+        for act in found.acts if found else ():
+            self._meanings.naming.note(act)
+        return found
+
+    def _hung(
+        self, stages: tuple[Stage, ...], clause: Clause, fronted: bool, main: Predicate | None
+    ) -> tuple[Stage, ...]:
+        link, words = clause.link, clause.words
+        if link in ("comment", "other_condition"):
+            self._lost.append(Lost(clause.text, conditional=link != "comment"))
+            return stages
+        watching = main is not None and any(act.kind == "watch" for act in main.acts)
+        signs = self._subjects.signs(
+            clause, own_pronoun=link in ("while", "before") and not watching
+        )
+        own = not signs or all(sign.subject in self._subjects.actors for sign in signs)
+        if link in SUBORDINATE and signs and not (own and link in ("after", "before", "while")):
+            self._meanings.naming.note_opening(words)
+            self._lost += [] if stages else [Lost(clause.text, conditional=True)]
+            looks = main and link == "while" and all(a.kind in ("look", "watch") for a in main.acts)
+            if looks and any(sign.kind not in PROCESSES for sign in signs):
+                clause = replace(clause, link="until")  # `watches Ann as she sits`
+            return on_condition(stages, clause, signs)
+        names, rest = self._subjects.of(words)
+        if link in ("until", "if", "unless") or (names and names != self._subjects.actors):
+            self._lost.append(Lost(clause.text, conditional=link in SUBORDINATE))
+            return stages
+        rest = rest[self._lexicon.opening("subjects", rest) :]
+        negation = self._lexicon.opening("negations", rest)
+        found = self._predicate(clause, rest[negation:])
+        if found is None:
+            return stages
+        if main is None:  # what it went with is lost, but a look or a feeling still makes sense
+            kept = tuple(one for one in found.acts if not one.bodily and not link and not negation)
+            return joined(stages, (Stage(kept),), False) if kept else stages
+        link = "without" if negation else "after" if link in ("when", "having") else link
+        weak = (
+            self._meanings.sign(rest, self._subjects.actors[0], self._subjects.actors[0])
+            if main.modal
+            else None
+        )
+        if weak and not link and weak.kind in ("seated", "standing", "holding"):
+            return on_condition(stages, replace(clause, link="if"), [weak])
+        more = with_adjunct(stages, found, link, fronted)
+        if more is None:
+            self._lost.append(Lost(clause.text))
+        return more or stages
+
+
+def _aimless(stage: Stage) -> bool:
+    """A walk with no goal and no end, as in `(moving)`, which is more likely about the voice."""
+    walks = (one for one in stage.acts if one.kind == "walk")
+    return not (stage.until or stage.seconds) and any(
+        not (a.target or a.way or a.count) for a in walks
+    )

@@ -1,0 +1,103 @@
+"""Finds a direction's main clauses, and the clauses that hang on each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from .clauses import SUBORDINATE, Clause, is_gerund
+from .meanings import Meanings
+from .subjects import Subjects
+
+
+@dataclass
+class Sentence:
+    """A main clause, with the clauses that hang on it before and after."""
+
+    main: Clause | None = None
+    before: list[Clause] = field(default_factory=list)
+    after: list[Clause] = field(default_factory=list)
+    leads_on: bool = False
+    """Another follows with `and`, and says where to: `goes over and takes Cup`."""
+
+
+class Sentences:
+    def __init__(self, meanings: Meanings, subjects: Subjects) -> None:
+        self._meanings, self._lexicon, self._subjects = meanings, meanings.lexicon, subjects
+
+    def of(self, clauses: Sequence[Clause]) -> list[Sentence]:
+        return self._sentences([two for one in self._pooled(clauses) for two in self._parted(one)])
+
+    def _pooled(self, clauses: Sequence[Clause]) -> list[Clause]:
+        """`Ann and Bob sit` is one clause."""
+        pooled: list[Clause] = []
+        for clause in clauses:
+            last = pooled[-1] if pooled and not clause.link and clause.joint != "then" else None
+            names, rest = self._subjects.of(last.words) if last else ([], ())
+            if last and names and not rest and self._subjects.of(clause.words)[0]:
+                words, spans = last.words + clause.words, last.spans + clause.spans
+                pooled[-1] = replace(last, words=words, spans=spans)
+            else:
+                pooled.append(clause)
+        return pooled
+
+    def _parted(self, clause: Clause) -> list[Clause]:
+        """Supplies a comma that was left out, and reads `waits for Ann to sit` as an `until`."""
+        words = clause.words
+        if words[1:2] == ("for",) and "wait" in self._lexicon.stems(words[0]):
+            waits, rest = clause.split(1)
+            if found := self._meanings.reader.named(words[2:]):
+                verb = words[3 + found[0] :] if words[2 + found[0] :][:1] == ("to",) else ()
+                what = (*words[2 : 2 + found[0]], *(verb or words[2 + found[0] :] or ["arrives"]))
+                return [waits, replace(rest, words=what, link="until")]
+        if self._readable(clause):
+            return [clause]
+        for index in range(len(words) - 1, 0, -1):
+            first, second = clause.split(index)
+            parts = clause.link in SUBORDINATE or is_gerund(words[index])
+            if parts and self._readable(first) and self._readable(second):
+                return [first, second]
+        return [clause]
+
+    def _readable(self, clause: Clause) -> bool:
+        if clause.link in SUBORDINATE and self._subjects.signs(clause):
+            return True
+        names, words = self._subjects.of(clause.words)
+        return self._meanings.predicate(words, [*names, *self._subjects.actors][0]) is not None
+
+    def _sentences(self, clauses: Sequence[Clause]) -> list[Sentence]:
+        sentences = [Sentence()]
+        finite = [not one.link and not self._is_adjunct(one) for one in clauses]
+        for index, clause in enumerate(clauses):
+            current = sentences[-1]
+            hung = current.after if current.main else current.before
+            if hung and self._continues(hung[-1], clause, fronted=current.main is None):
+                hung.append(replace(clause, link=hung[-1].link, joint=f"+{clause.joint}"))
+                continue
+            ahead = any(finite[index:])
+            main = finite[index] or (not clause.link and not ahead and clause.joint == "then")
+            main |= not clause.link and not ahead and current.main is None
+            if current.main and (
+                main or (clause.joint and ahead and (clause.link or clause.joint == "then"))
+            ):
+                current.leads_on = clause.joint == "and"
+                sentences.append(current := Sentence())
+            if main:
+                current.main = clause
+            else:
+                (current.after if current.main else current.before).append(clause)
+        return [one for one in sentences if one.main or one.before]
+
+    def _continues(self, last: Clause, clause: Clause, fronted: bool) -> bool:
+        """Whether a clause is the second half of a condition."""
+        if last.link not in SUBORDINATE or clause.link or clause.joint not in ("and", "or"):
+            return False
+        named = self._meanings.reader.named(clause.words) is not None
+        return not clause.comma and (fronted or named or clause.joint == "or")
+
+    def _is_adjunct(self, clause: Clause) -> bool:
+        words = clause.words[self._lexicon.opening("negations", clause.words) :]
+        if self._subjects.of(words)[0]:
+            return False
+        found = self._meanings.predicate(words, self._subjects.actors[0])
+        if found is None:
+            return any(map(is_gerund, words[:1]))
+        return found.gerund or found.acts[0].kind == "manner"

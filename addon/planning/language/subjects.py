@@ -1,0 +1,63 @@
+"""Whom a clause is about, and what is to be seen of them if it is a condition."""
+
+from collections.abc import Mapping, Sequence
+
+from ..vocabulary import Words, longest
+from .clauses import Clause
+from .meanings import Meanings
+from .tasks import Sign
+
+
+class Subjects:
+    def __init__(self, meanings: Meanings, groups: Mapping[Words, Sequence[str]], actor: str):
+        self._meanings, self._lexicon, self._groups = meanings, meanings.lexicon, groups
+        self._directed = actor
+        self.actors = [actor]
+        """Those whom a clause with no subject directs."""
+
+    def of(self, words: Words) -> tuple[list[str], Words]:
+        """The characters that a clause opens with, and the rest of it."""
+        reader, names = self._meanings.reader, list[str]()
+        cast = list(reader.characters)
+        while not self._lexicon.opening("auxiliaries", words):
+            article = self._lexicon.opening("articles", words)
+            if (found := reader.named(words[article:])) and found[1] in cast:
+                count, more = article + found[0], [found[1]]
+            elif group := longest(self._groups, words[article:]):
+                count, more = article + group[0], [name for name in group[1] if name in cast]
+            elif count := self._lexicon.opening("others", words):
+                more = [name for name in cast if name != self._directed]
+            elif not names and (count := self._lexicon.opening("everyone", words)):
+                more = cast
+                if not self._meanings.predicate(words[count:], cast[0]):
+                    break
+            else:
+                break
+            names, words = [*names, *more], words[count:]
+        return list(dict.fromkeys(names)), words
+
+    def signs(self, clause: Clause, own_pronoun: bool = False) -> list[Sign]:
+        meanings, actor, words = self._meanings, self.actors[0], clause.words
+        names, rest = self.of(words)
+        if not names and (found := meanings.reader.named(words)) and found[1]:
+            names, rest = [found[1]], words[found[0] :]
+        elif not names and self._lexicon.opening("subjects", words):
+            things = meanings.naming.things[-1:] if words[0] == "it" else []
+            other = None if own_pronoun or words[0] == "it" else meanings.naming.other_than(actor)
+            names, rest = things or ([] if words[0] == "it" else [other or actor]), words[1:]
+            if (seen := self._seen(rest)) is not None:
+                return seen
+        elif not names and clause.joint[:1] == "+":
+            names = [*meanings.naming.things, *meanings.naming.people][-1:]
+        signs = [meanings.sign(rest, name, actor) for name in names]
+        return [one for one in signs if one] if all(signs) else []
+
+    def _seen(self, words: Words) -> list[Sign] | None:
+        """`until he sees Ann`, and `until he sees Ann sit`."""
+        actor, meanings = self.actors[0], self._meanings
+        found = next(meanings.naming.named(words[1:], actor), None)
+        if found is None or "see" not in self._lexicon.stems(words[0]):
+            return None
+        rest = words[1 + found[0] :]
+        sign = meanings.sign(rest, found[1], actor) if rest else Sign("visible", found[1])
+        return [sign] if sign else []
