@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..model.events import Event
 from ..model.schedule import Schedule
+from ..model.score import Block
 from . import attention, improv, instructions, music, visit
 from .setting import TICK_S, MakeMinds, Setting, Thoughts
 from .turn import Turn
@@ -40,11 +41,12 @@ class Company:
         """Each is heard at the first tick that is not before its time."""
         self._waiting = deque(sorted([*self._waiting, *events], key=lambda event: event.time))
 
-    def step(self) -> Thoughts:
+    def step(self, played: Iterable[Block] = ()) -> Thoughts:
+        """`played` are blocks from elsewhere that have just started."""
         now, heard = self.next_time, list(self._last.events)
         while self._waiting and self._waiting[0].time <= now + 1e-6:
             heard.append(self._waiting.popleft())
-        news = replace(self._last, events=tuple(heard))
+        news = replace(self._last, events=tuple(heard), blocks=(*self._last.blocks, *played))
         each = [mind.step(now, news) for mind in self.minds]
         self._ticks += 1
         self._last = Thoughts(
