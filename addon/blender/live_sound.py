@@ -45,7 +45,11 @@ class LiveSound:
             return
         panned = bool(play.pan or play.placement)
         try:
-            sounds = _for_each_ear(play.file) if panned else (self._aud.Sound(str(play.file)),)
+            sounds = (
+                _for_each_ear(play.file, play.file.stat().st_mtime_ns)
+                if panned
+                else (self._aud.Sound(str(play.file)),)
+            )
             self._device.lock()
             try:
                 handles = tuple(self._device.play(sound) for sound in sounds)
@@ -54,7 +58,7 @@ class LiveSound:
                     handle.position = max(offset_s, 0.0)
             finally:
                 self._device.unlock()
-        except self._aud.error:
+        except (self._aud.error, OSError):
             return
         self._playing[key] = _Playing(play, handles)
 
@@ -92,7 +96,7 @@ class LiveSound:
 
 
 @lru_cache(maxsize=16)
-def _for_each_ear(file: Path) -> tuple[Any, ...]:
+def _for_each_ear(file: Path, modified: int) -> tuple[Any, ...]:
     """`aud` has no pan, and each kind of device places a sound by a law of its own."""
     aud = importlib.import_module("aud")
     sound = aud.Sound(str(file))

@@ -81,6 +81,7 @@ class _Layer:
 
     def __init__(self, scene: Scene, clock: Clock, folder: Path | None, channel: int) -> None:
         self._scene, self._clock, self._folder, self._channel = scene, clock, folder, channel
+        self._before = set(bpy.data.sounds)
         self._taken: list[list[tuple[int, int]]] = []
         self._sounds: dict[tuple[Path, bool], tuple[Any, tuple[float, int]]] = {}
 
@@ -109,18 +110,20 @@ class _Layer:
 
     def _share_sound(self, strip: Any, play: Play) -> tuple[float, int]:
         """Returns the sound's length, and how many channels it has."""
-        sound, mono = strip.sound, bool(play.pan or play.placement)
-        if (play.file, mono) in self._sounds:
-            strip.sound = self._sounds[play.file, mono][0]
-            bpy.data.sounds.remove(sound)
-        else:
+        mono, stock = bool(play.pan or play.placement), strip.sound
+        if (play.file, mono) not in self._sounds:
+            # The strip's own may be the user's: Blender 5 reuses one that has the same file.
+            sound = bpy.data.sounds.load(str(play.file.absolute()), check_existing=False)
             self._sounds[play.file, mono] = sound, measure_sound(play.file)
             sound.use_mono = mono
             if play.made:
                 sound.pack()
             linked = relative_path(play.file, self._folder)
             sound.filepath = f"//byplay_sounds/{play.file.name}" if play.made else linked
-        return self._sounds[play.file, mono][1]
+        strip.sound, measures = self._sounds[play.file, mono]
+        if not stock.users and stock not in self._before:
+            bpy.data.sounds.remove(stock)
+        return measures
 
     def _free_channel(self, first: int, stop: int) -> int:
         for number, spans in enumerate([*self._taken, []]):

@@ -18,14 +18,17 @@ class ResponseSet:
     fillers: Words = FILLERS
 
     def meaning(self, words: Words) -> str:
-        """A filler is ignored, unless the response has it."""
+        return self.meanings.get(self.response(words), UNRECO)
+
+    def response(self, words: Words) -> Words:
+        """The words less any fillers that their response lacks; none if they are no response."""
         own = {word for way in self.meanings for word in way}
         tries = (
             words,
             tuple(word for word in words if word in own or word not in self.fillers),
             tuple(word for word in words if word not in self.fillers),
         )
-        return next((self.meanings[one] for one in tries if one in self.meanings), UNRECO)
+        return next((one for one in tries if one in self.meanings), ())
 
 
 def words_of(text: str) -> Words:

@@ -8,7 +8,7 @@ from ..model.responses import ResponseSet
 from ..model.visit import VOICE
 from ..speech.audio import Samples
 from .recognising import Reco
-from .utterances import Cutter
+from .utterances import Cut, Cutter
 
 
 def check_responses(sets: Mapping[str, ResponseSet], voice: Place) -> None:
@@ -29,9 +29,12 @@ class Ears:
     def finish(self) -> list[Event]:
         return self._events(self._cutter.finish())
 
-    def _events(self, utterances: Iterable[tuple[float, Samples]]) -> list[Event]:
-        return [
-            Event(time, VOICE, (name, *found))
-            for time, samples in utterances
-            for name, found in self._reco.recognise(samples).items()
-        ]
+    def _events(self, cuts: Iterable[Cut]) -> list[Event]:
+        events = []
+        for time, samples in cuts:
+            if samples is None:
+                events.append(Event(time, "speaks"))
+            else:
+                answers = self._reco.recognise(samples).items()
+                events += [Event(time, VOICE, (name, *found)) for name, found in answers]
+        return events

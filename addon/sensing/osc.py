@@ -17,7 +17,7 @@ MOST_A_SECOND = 500
 """Messages. A baton's tracker sends about a hundred."""
 MOST_WAITING, MOST_WARNINGS = 5000, 10
 _BUNDLE, _BUNDLE_HEAD_BYTES, _DEEPEST_BUNDLE = b"#bundle\0", 16, 8
-_TYPES = frozenset(b"ihfdsTF")
+_BYTES = {"i": 4, "f": 4, "h": 8, "d": 8, "T": 0, "F": 0}
 _WAKE_S = 0.1
 
 
@@ -123,11 +123,9 @@ class OscOut:
 
 
 def _unbundled(packet: bytes, depth: int) -> Iterator[bytes]:
-    """python-osc trusts a bundle's sizes, and skips types that it does not know."""
+    """python-osc would trust a bundle's sizes."""
     if not packet.startswith(_BUNDLE):
-        tags = packet[(packet.index(0) // 4 + 1) * 4 :].partition(b"\0")[0]
-        if not packet.startswith(b"/") or len(packet) % 4 or not _TYPES.issuperset(tags[1:]):
-            raise ValueError
+        _check_layout(packet)
         yield packet
         return
     at = _BUNDLE_HEAD_BYTES
@@ -137,3 +135,18 @@ def _unbundled(packet: bytes, depth: int) -> Iterator[bytes]:
             raise ValueError
         yield from _unbundled(packet[at + 4 : end], depth + 1)
         at = end
+
+
+def _check_layout(message: bytes) -> None:
+    """python-osc would pad a short value, and skip a type that it does not know."""
+
+    def after_text(at: int) -> int:
+        return (message.index(0, at) // 4 + 1) * 4
+
+    at = after_text(0)
+    if at < len(message):
+        tags, at = message[at + 1 : message.index(0, at)].decode(), after_text(at)
+        for tag in tags:
+            at = after_text(at) if tag == "s" else at + _BYTES.get(tag, MOST_BYTES)
+    if not message.startswith(b"/") or at != len(message):
+        raise ValueError

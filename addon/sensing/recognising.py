@@ -11,6 +11,7 @@ import numpy as np
 
 from ..model.errors import InputError, Place
 from ..model.responses import UNRECO, ResponseSet, Words
+from ..model.transcript import CONTOUR_STEP_S
 from ..speech.alignment import align
 from ..speech.audio import Samples
 from ..speech.languages import find_language
@@ -21,10 +22,12 @@ from ..speech.tokens import Token
 
 MOST_MISFIT = 2.3
 """Nats a frame by which a response may fit worse than the best phones."""
+MOST_EXCESS = 70.0
+"""Nats beyond that, in any one word."""
 UNEXPLAINED = 6.0
 """The misfit of speech that the response does not account for, and of a word that is missing."""
 FRAMES_A_PHONE = 7
-FILLER_CHANCE = 1e-2
+FILLER_CHANCE = 1e-9
 BEAM = 1e-80
 
 
@@ -56,13 +59,14 @@ class Reco:
         """For each set, the meaning and the words that were heard."""
         heard, found = listen(samples), {}
         for name, one in self._sets.items():
-            words, misfit = self.propose(heard, name)
-            meaning = one.meaning(words) if misfit <= MOST_MISFIT else UNRECO
-            found[name] = meaning, "" if meaning == UNRECO else " ".join(words)
+            words = self._propose(heard, name)
+            meaning = one.meaning(words)
+            if meaning == UNRECO or not self._fits(heard, words, one.fillers):
+                meaning, words = UNRECO, ()
+            found[name] = meaning, " ".join(one.response(words))
         return found
 
-    def propose(self, heard: Listening, name: str) -> tuple[Words, float]:
-        """The likeliest words of a set, and how badly they fit."""
+    def _propose(self, heard: Listening, name: str) -> Words:
         cepstra = heard.features[0].astype(np.float32)
         cepstra[:, 0] += 1 - cepstra[:, 0].min()  # the decoder passes over negative energies
         decoder = self._decoder
@@ -71,19 +75,21 @@ class Reco:
         decoder.process_cep(cepstra.tobytes(), full_utt=True)
         decoder.end_utt()
         guess = decoder.hyp()
-        words = tuple(guess.hypstr.split()) if guess else ()
-        return words, self._misfit(heard, words, self._sets[name]) if words else np.inf
+        return tuple(guess.hypstr.split()) if guess else ()
 
-    def _misfit(self, heard: Listening, words: Words, responses: ResponseSet) -> float:
+    def _fits(self, heard: Listening, words: Words, fillers: Words) -> bool:
+        """On the whole, and in each word: one wrong word makes another sentence."""
         found = align(heard, [self._ways[word] for word in words], UNEXPLAINED)
-        frames = np.zeros(len(words))
+        frames = np.zeros(len(words) + 1)
         for phone in found.phones:
-            frames[phone.word] += 100 * (phone.end - phone.start)
-        misfits = [-found.fit.get(number, -UNEXPLAINED) for number in range(len(words))]
-        for number in np.flatnonzero(frames == 0):
-            frames[number] = FRAMES_A_PHONE * len(self._ways[words[number]][0])
-        other = 100 * sum(end - start for _, start, end in found.ad_libs)
-        return float(np.average([*misfits, UNEXPLAINED], weights=[*frames, other]))
+            frames[phone.word] += (phone.end - phone.start) / CONTOUR_STEP_S
+        for number, word in enumerate(words):
+            if number not in found.fit and word not in fillers:
+                frames[number] = FRAMES_A_PHONE * len(self._ways[word][0])
+        frames[-1] = sum(end - start for _, start, end in found.ad_libs) / CONTOUR_STEP_S
+        misfits = [-found.fit.get(number, -UNEXPLAINED) for number in range(len(frames))]
+        excess = (np.array(misfits) - MOST_MISFIT) * frames
+        return bool(excess.sum() <= 0 and excess.max() <= MOST_EXCESS)
 
     def _grammar(self, name: str, responses: ResponseSet) -> Any:
         """A tree of the responses' words, in which a filler may come anywhere."""

@@ -11,6 +11,9 @@ ABOVE_ROOM_DB, BELOW_VOICE_DB, QUIETEST_DB = 10.0, 35.0, -65.0
 # In frames.
 ROOM_MEMORY, LEAD, CLOSING_PAUSE, SHORTEST, LONGEST = 500, 30, 60, 10, 1500
 
+Cut = tuple[float, Samples | None]
+"""When an utterance is known to have begun; or when it is known to be over, with its sound."""
+
 
 class Cutter:
     """An utterance is over after a pause. How the stream is divided into chunks changes nothing."""
@@ -22,15 +25,17 @@ class Cutter:
         self._frames: list[Samples] = []
         self._loud = self._pause = 0
 
-    def feed(self, samples: Samples) -> list[tuple[float, Samples]]:
-        """The utterances that end in these samples, each with the time when that was known."""
+    def feed(self, samples: Samples) -> list[Cut]:
         joined = np.concatenate([self._rest, samples])
         whole = len(joined) // FRAME * FRAME
         frames, self._rest = joined[:whole].reshape(-1, FRAME), joined[whole:]
         levels = 10 * np.log10(frames.var(axis=1, dtype=float) + 1e-12)
-        found = []
+        found: list[Cut] = []
         for frame, level in zip(frames, levels.tolist(), strict=True):
+            before = self._loud
             self._add(frame, level)
+            if before < self._loud == SHORTEST:
+                found.append((self._count * FRAME / RATE, None))
             if self._pause >= CLOSING_PAUSE or len(self._frames) >= LONGEST:
                 if self._loud >= SHORTEST:
                     kept = self._frames[: len(self._frames) - max(self._pause - LEAD, 0)]
@@ -38,7 +43,7 @@ class Cutter:
                 self._frames, self._loud, self._pause = self._frames[-LEAD:], 0, 0
         return found
 
-    def finish(self) -> list[tuple[float, Samples]]:
+    def finish(self) -> list[Cut]:
         """One that the stream's end cut off."""
         return self.feed(np.zeros((CLOSING_PAUSE + 1) * FRAME, np.float32))
 

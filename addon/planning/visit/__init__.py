@@ -12,8 +12,10 @@ from .sounds import Soundscape
 
 
 def minds(setting: Setting, turns: Sequence[Turn], planned: Schedule) -> Sequence[Mind]:
-    visit = setting.visit
-    if not visit.sounds and setting.project.settings.visit.visit is None:
+    visit, settings, dialogue = setting.visit, setting.project.settings, setting.project.dialogue
+    # A script that asks for what there is no visit to give must be told so.
+    scripted = settings.life.improv or settings.life.direct or (dialogue and dialogue.improv)
+    if not (settings.visit.visit or visit.sounds or visit.events or scripted or not turns):
         return ()
     end = turns[-1].span[1] if turns else MAX_SCENE_S
     return Listening(visit), Speaking(setting), Soundscape(setting, end)

@@ -3,6 +3,8 @@
 from collections import deque
 from dataclasses import replace
 
+from msgspec import structs
+
 from ...model.chance import stream
 from ...model.controls import Layer
 from ...model.details import Look
@@ -92,7 +94,10 @@ def phrase_block(setting: Setting, identity: str, phrase: Phrase, name: str, cau
     seed = setting.project.settings.seed
     talk = Conversation((actor,), {identity: actor}, 1e-3, seed, props=setting.props)
     layers = setting.layers - {Layer.IDLE}
-    (planned,) = plan([utterance], talk, {actor: setting.styles[actor]}, layers).score
+    style = setting.styles[actor]
+    # The face at rest is there already.
+    style = structs.replace(style, face=structs.replace(style.face, mood={}))
+    (planned,) = plan([utterance], talk, {actor: style}, layers).score
     kept = {
         one.id: replace(one, lexeme=name, cause=cause, priority=DIRECTED)
         if one.kind == "speech"

@@ -1,7 +1,7 @@
 """Keeps one response set active, and tells the actors what the visitor said in it."""
 
 from ...model.events import Event
-from ...model.responses import UNRECO, words_of
+from ...model.responses import words_of
 from ...model.visit import VOICE, Visit
 from ..setting import Thoughts
 from .requests import IDLE, first_word, known_as, unknown
@@ -33,5 +33,5 @@ class Listening:
         if event.name != "words":
             return None
         words = words_of(" ".join(v if isinstance(v, str) else f"{v:g}" for v in event.values))
-        meaning = self._sets[self._active].meaning(words)
-        return meaning, "" if meaning == UNRECO else " ".join(words)
+        active = self._sets[self._active]
+        return active.meaning(words), " ".join(active.response(words))
