@@ -28,13 +28,15 @@ def measure(playback: Playback) -> Findings:
     return Findings(figures, notes=tuple(notes))
 
 
-def moves_about(playback: Playback, name: str) -> bool:
-    """Whether Byplay moves the whole body."""
+def bends(playback: Playback, name: str) -> bool:
+    """Whether Byplay has the character sit or stoop, which lays the arms against the legs."""
     postures = (*playback.behaviors(name, "posture"), *playback.behaviors(name, "postureShift"))
-    bends = any(one["lexeme"] in LEXEMES for one in postures)
-    return playback.puppets[name].has("hips") and (
-        bends or bool(playback.behaviors(name, "locomotion"))
-    )
+    return any(one["lexeme"] in LEXEMES for one in postures)
+
+
+def moves_about(playback: Playback, name: str) -> bool:
+    moves = bends(playback, name) or bool(playback.behaviors(name, "locomotion"))
+    return moves and playback.puppets[name].has("hips")
 
 
 def slide(path: Floats, band: float) -> tuple[float, int]:

@@ -16,7 +16,7 @@ from ..retarget.body import figure_of
 from ..retarget.kinematics import Puppet
 from ..retarget.limb import has_arm, limb_of
 from .arm_speed import RATE, hellinger, wrist_speed
-from .feet import moves_about
+from .feet import bends, moves_about
 from .hands_inside import deepest
 from .playback import Findings, Playback
 
@@ -67,7 +67,8 @@ def measure(playback: Playback) -> Findings:
         animated = _user_moves_body(playback, name)
         for key, (most, complaint) in FAULTS.items():
             if own.get(key, 0.0) > most and not (animated and key == "feet_cm"):
-                (notes if animated else faults).append(f"{name}: {complaint.format(own[key])}")
+                excused = animated or (key == "inside_body_cm" and bends(playback, name))
+                (notes if excused else faults).append(f"{name}: {complaint.format(own[key])}")
         if own.get("strokes_shown") == 0 and not animated:
             faults.append(f"{name}: no gesture shows; unmute Byplay Gesture, or raise its strength")
         if sum(line["end"] - line["start"] for line in playback.lines(name)) >= ENOUGH_SPEECH_S:

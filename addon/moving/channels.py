@@ -23,7 +23,8 @@ PELVIS, CHEST, HEAD = slice(6, 9), slice(9, 12), slice(12, 15)
 """Rotation vectors, each on top of the one before."""
 SWING, ELBOWS = 15, 16
 """Radians: the right arm forward and the left back; and both elbows bent."""
-SEATED, CROUCHED, BUSY = 17, 18, 19
+SEATED, CROUCHED, BUSY, BEGUN = 17, 18, 19, 20
+"""Shares. Until `BEGUN` leaves 0, the pose is exactly the one that the user gave."""
 _FOOT_SIZE, _HAND_SIZE = 6, 7
 
 
@@ -43,9 +44,9 @@ class Hand:
         """`rides` is the share of `SHIFT` that the goal takes."""
 
 
-FEET = {"L": Foot(20), "R": Foot(20 + _FOOT_SIZE)}
-HANDS = {"L": Hand(32), "R": Hand(32 + _HAND_SIZE)}
-SIZE = 32 + 2 * _HAND_SIZE
+FEET = {"L": Foot(21), "R": Foot(21 + _FOOT_SIZE)}
+HANDS = {"L": Hand(33), "R": Hand(33 + _HAND_SIZE)}
+SIZE = 33 + 2 * _HAND_SIZE
 CARRYING = np.array([0.2, 0.38, 1.17])
 """Out, forward and up from the ground, in leg lengths."""
 LEANING = 0.42
@@ -131,6 +132,7 @@ def at_ease(build: Build) -> Floats:
     for side in SIDES:
         values[FEET[side].stance] = values[GROUND]
         values[HANDS[side].goal] = carrying(build, side)
+        values[HANDS[side].rides] = 1.0
     return values
 
 

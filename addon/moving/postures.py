@@ -144,6 +144,7 @@ def _arc(pen: Pen, side: Side, start: float, end: float) -> None:
 def _withdraw(pen: Pen, side: Side, start: float, end: float) -> None:
     hand = HANDS[side]
     pen.to(hand.goal, carrying(pen.build, side), start, end)
+    pen.to(hand.rides, 1.0, start, end)
     pen.to(hand.grip, 0.0, start, start + GRIP_S)
     pen.to(hand.weight, 0.0, start + 0.2 * (end - start), end)
 

@@ -8,14 +8,14 @@ import numpy as np
 from ..model.movement import Build, Crouch, Footwork, Handling, Movement, Sit
 from ..model.schedule import Timed
 from . import postures
-from .channels import BUSY, CROUCHED, SEATED, Ramps
+from .channels import BEGUN, BUSY, CROUCHED, SEATED, Ramps
 from .dancing import dance
 from .pen import Handover, Pen, State
 from .walking import gather, walk
 
 TAKING_OVER_S, HANDING_BACK_S = 0.4, 0.9
 """The legs, from and to the idle layer."""
-LEAST_STRETCH = 0.3
+LEAST_STRETCH, BEGINNING_S = 0.3, 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +58,7 @@ def play(build: Build, state: State, timed: Timed, follower: Timed | None = None
         _write(pen, movement, pace, hold)
         if cut_by is None:
             gather(pen)
+    pen.to(BEGUN, 1.0, 0.0, BEGINNING_S / pen.stretch)
     end, ramps = pen.scene_time(pen.end), pen.ramps
     rest = max(end, timed.start + TAKING_OVER_S)
     busy = [

@@ -60,8 +60,8 @@ def _step(pen: Pen, gait: Gait, side: Side, stance: Floats, resting: bool) -> No
     swing = land - lift
 
     # A striding foot is thrown forward from the toes; a shuffling one is lifted clear first.
-    pen.by(foot.stance, move * [vigour, vigour, 1.0], lift, land - 0.04 * swing)
-    pen.to(foot.stance, stance, lift, land - 0.04 * swing, Shape.GLIDE)
+    pen.by(foot.stance, move * [vigour, vigour, 1.0], lift, land - 0.02 * swing)
+    pen.to(foot.stance, stance, lift, land - 0.02 * swing, Shape.GLIDE)
     pen.to(foot.narrow, 0.0 if resting else min(max(ahead, 0.0), 1.0), lift, land)
     height, top = 0.04 + (gait.lift - 0.04) * vigour, lift + (0.42 - 0.12 * vigour) * swing
     pen.by(foot.lift, height, lift - 0.14 * swing, top)
@@ -101,7 +101,7 @@ def _carry_hips(pen: Pen, gait: Gait, side: Side, land: float, gap: float, vigou
         low, dip = land + 0.3 * period, 0.065 * vigour
         pen.pulse(SHIFT.start + 2, -0.03 * vigour, *span)
     else:
-        low, dip = land + 0.06 * period, 0.62 * (1 - np.sqrt(1 - min(0.46 * gap, 0.6) ** 2))
+        low, dip = land + 0.06 * period, 0.7 * (1 - np.sqrt(1 - min(0.46 * gap, 0.6) ** 2))
     pen.pulse(SHIFT.start + 2, -dip, low - period / 2, low, low + period / 2)
 
 

@@ -9,10 +9,11 @@ from ..model.arrays import Floats
 from ..model.controls import Signal
 from ..model.footing import Footing
 from ..model.movement import Build
-from ..model.rotations import inverse, multiply
+from ..model.rotations import inverse, multiply, scaled
 from ..model.skeleton import Skeleton
 from ..model.stroke import SIDES, Side
 from ..moving.channels import (
+    BEGUN,
     BUSY,
     CHEST,
     CROUCHED,
@@ -37,7 +38,7 @@ from .channels import (
 )
 from .character import Character
 from .feet import extra_moves, leg_turns, place_foot, place_hips
-from .holding import clearing_turns, hand_turns, swing_bends
+from .holding import hand_turns, swing_bends
 from .kinematics import Puppet, Turns
 from .limb import has_arm
 from .regions import ARM_REGIONS, Strengths
@@ -55,7 +56,7 @@ class Carriage:
     """Where each must be to hold what it holds."""
 
 
-def carry(character: Character, course: Course, times: Floats, frame_s: float) -> Carriage:
+def carry(character: Character, course: Course, times: Floats) -> Carriage:
     assert character.puppet is not None
     still = not course.during(times[0], times[-1]) and character.puppet.frames == 1
     values = course.at(times[:1] if still else times)
@@ -71,7 +72,7 @@ def carry(character: Character, course: Course, times: Floats, frame_s: float) -
             c: v if len(v) == 1 else v[rows] for c, v in character.footing.locations.items()
         },
     )
-    moves, puppet, wrists = _pose(character.puppet.within(rows), course, footing, wound, frame_s)
+    moves, puppet, wrists = _pose(character.puppet.within(rows), course, footing, wound)
     signals = {one.control: one for one in character.stance} | {
         one.control: replace(one, values=one.values[-len(values) :])
         for one in _signals(puppet.skeleton, footing, moves)
@@ -88,7 +89,7 @@ def carry(character: Character, course: Course, times: Floats, frame_s: float) -
 
 
 def _pose(
-    puppet: Puppet, course: Course, footing: Footing, values: Floats, frame_s: float
+    puppet: Puppet, course: Course, footing: Footing, values: Floats
 ) -> tuple[list[Move], Puppet, dict[Side, Floats]]:
     build: Build = course.build
     feet = {side: place_foot(puppet, build, footing, values, side) for side in SIDES}
@@ -98,14 +99,14 @@ def _pose(
     for side in arms:
         bends |= swing_bends(values, side)
     turns = {**bend(puppet, bends), "hips": multiply(inverse(hips), whole, hips)}
-    turns |= leg_turns(puppet, puppet.turned(turns, shift), feet)
+    legs = leg_turns(puppet, puppet.turned(turns, shift), feet)
+    turns |= {role: scaled(turn, values[:, BEGUN]) for role, turn in legs.items()}
     wrists = {}
     if busy := [side for side in arms if course.uses(HANDS[side].weight, SEATED, CROUCHED)]:
         standing = puppet.turned(turns, shift)
         for side in busy:
             own, wrists[side] = hand_turns(standing, build, values, side)
             turns = _then(turns, own)
-        turns = _then(turns, clearing_turns(puppet.turned(turns, shift), values, frame_s))
     moves, posed = steer(puppet, turns, shift)
     return [*moves, *extra_moves(puppet, posed, build, footing, values)], posed, wrists
 

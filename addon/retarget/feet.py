@@ -24,7 +24,18 @@ from ..model.rotations import (
     unit,
 )
 from ..model.stroke import OUTWARD, SIDES, Side
-from ..moving.channels import BUSY, CROUCHED, FEET, HEADING, PELVIS, SEATED, SHIFT, in_world, turned
+from ..moving.channels import (
+    BEGUN,
+    BUSY,
+    CROUCHED,
+    FEET,
+    HEADING,
+    PELVIS,
+    SEATED,
+    SHIFT,
+    in_world,
+    turned,
+)
 from .kinematics import Puppet
 from .legs import LEGS, STRAIGHTEST, bones_of, knee_bend
 from .steering import Move, into_channels
@@ -35,8 +46,10 @@ HEEL = np.array([-0.06, -0.25 * ANKLE])
 WALKING_LINE = 0.085
 """From the middle to each ankle."""
 SOFT_KNEES, SOFTNESS = 0.005, 0.006
-KNEE_FOLLOWS, KNEES_APART = 0.8, np.radians([4, 12])
+KNEE_FOLLOWS, KNEES_APART = 0.8, np.radians([4, 17])
 """The share of the foot's turn; and the knees' own when sitting, and when crouching."""
+EASING = 0.6
+"""Of a foot's height."""
 TOES_LEAVE = 0.07
 
 
@@ -96,8 +109,9 @@ def place_hips(
         level = np.hypot(span[:, 0], span[:, 1])
         over = span[:, 2] - np.sqrt(np.maximum(_reach(puppet, leg) ** 2 - level**2, 0.0))
         drop = softness * np.logaddexp(
-            drop / softness, over / softness - 2 * feet[side].airborne * build.leg / softness
+            drop / softness, over / softness - 0.7 * feet[side].airborne * build.leg / softness
         )
+    drop *= values[:, BEGUN]
     return turn, centre - drop[:, None] * UP + rotate(turn, at["hips"] - middle) - at["hips"]
 
 
@@ -111,7 +125,9 @@ def leg_turns(before: Puppet, after: Puppet, feet: dict[Side, Placed]) -> dict[s
         hinge = rotate(twist, rotate(axes, RIGHT))
         upper, lower = (rotate(twist, bone) for bone in bones_of(after, thigh, shin, foot))
         span = placed.ankle - after.pose.positions[thigh]
-        far = np.minimum(length(span), _reach(before, (thigh, shin, foot)))
+        # A swinging leg eases toward its full length, where a hard stop would snap the knee.
+        reach, ease = _reach(before, (thigh, shin, foot)), EASING * placed.airborne[:, None] + 1e-6
+        far = length(span) - reach * ease * np.logaddexp(0.0, (length(span) / reach - 1) / ease)
         knee = from_vector(hinge * knee_bend(upper, lower, hinge, far))
         line = upper + rotate(knee, lower)
         # About the hinge first: a folded leg may have to swing through half a turn.

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.movement import Build
-from ..model.rotations import FORWARD, RIGHT, UP, inverse, multiply, rotate, scaled, unit
-from ..model.stroke import CURLS, OUTWARD, PALM, REST, SIDES, SPREAD, SWIVEL, WRIST, Side
+from ..model.rotations import FORWARD, RIGHT, UP, rotate, scaled, unit
+from ..model.stroke import CURLS, OUTWARD, PALM, REST, SPREAD, SWIVEL, WRIST, Side
 from ..moving.channels import (
     BUSY,
     CHEST,
@@ -15,31 +15,30 @@ from ..moving.channels import (
     HEADING,
     PELVIS,
     SEATED,
-    SHIFT,
     SWING,
     hand_goal,
     turned,
 )
-from .arms import arm_turns, poses_of
-from .clearance import Posed, cleared
+from .arms import arm_turns
+from .clearance import Posed
 from .kinematics import Puppet
-from .limb import has_arm, limb_of, solve
+from .limb import limb_of, solve
 
 HANGING = 0.8
 """The share of a bow that the arms undo."""
 BACKSWING, FOREARM_FOLLOWS = 0.55, 0.7
 ARMS_OUT = np.radians(3)
 """So that hands pass the swaying hips."""
-ON_THIGH, ON_KNEE, ABOVE_THIGH = 0.42, 0.92, 0.135
-"""Shares of the way to the knee, and leg lengths above the bone."""
+ON_THIGH, ON_KNEE = 0.42, 1.4
+"""Shares of the way to the knee."""
+THIGH, WRIST_ABOVE, ROUND = 0.1, 0.045, 0.22
+"""In leg lengths: a usual radius, from the skin up to a resting wrist, and its detour."""
 RESTING = np.radians([20, -72, -12, 0])
 """Swivel and palm."""
 TO_PALM, PALM_DEPTH = 0.52, 0.1
 """In hand lengths."""
 OPEN, CLOSED, WIDEST = 0.1, 0.75, 1.0
 """Curls; and the width, in hand lengths, round which fingers no longer close."""
-CLEARANCE = 0.012
-"""In arm lengths."""
 HOLDING_SWIVEL = np.radians(10)
 
 
@@ -84,28 +83,15 @@ def hand_turns(
     return {role: scaled(turn, total) for role, turn in turns.items()}, wrist
 
 
-def clearing_turns(puppet: Puppet, values: Floats, frame_s: float) -> dict[str, Floats]:
-    """Keeps the arms out of the thighs and the belly of a body that is bent."""
-    bent = values[:, SEATED] + values[:, CROUCHED] + 3 * (-values[:, SHIFT.start + 1]).clip(min=0)
-    arms = {
-        side: Posed(*limb_of(puppet, side), poses_of(puppet, side), (4 * bent).clip(0.0, 1.0))
-        for side in SIDES
-        if has_arm(puppet, side)
-    }
-    if puppet.skeleton.torso is None or bent.max() < 1e-6:
-        return {}
-    turns = {}
-    for side, arm in cleared(puppet, arms, frame_s, CLEARANCE).items():
-        was, now = arm_turns(puppet, arms[side]), arm_turns(puppet, arm)
-        for role in (f"upper_arm.{side}", f"forearm.{side}"):
-            turns[role] = multiply(now[role], inverse(was[role]))
-    return turns
-
-
 def _on_thigh(puppet: Puppet, build: Build, values: Floats, side: Side) -> Floats:
     hip, knee = (puppet.pose.positions[f"{part}.{side}"] for part in ("thigh", "shin"))
     share = ON_THIGH + (ON_KNEE - ON_THIGH) * values[:, CROUCHED, None]
     right = turned(RIGHT, values[:, HEADING])
     above = unit(np.cross(right, knee - hip) + 1e-6 * UP)
-    out = 0.03 * OUTWARD[side] * right
-    return np.asarray(hip + share * (knee - hip) + build.leg * (ABOVE_THIGH * above + out))
+    # On the way there the hand goes round the thigh, not through it.
+    coming = 1 - (values[:, SEATED, None] + values[:, CROUCHED, None]).clip(0.0, 1.0)
+    out = (0.03 + ROUND * coming) * OUTWARD[side] * right + ROUND * coming * above
+    hulls = puppet.skeleton.torso.hulls if puppet.skeleton.torso else ()
+    fronts = [hull.high[1] / build.leg for hull in hulls if hull.role == f"thigh.{side}"]
+    height = float(np.clip(np.mean(fronts or [THIGH]), THIGH / 2, 2 * THIGH)) + WRIST_ABOVE
+    return np.asarray(hip + share * (knee - hip) + build.leg * (height * above + out))

@@ -220,6 +220,8 @@ def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
     """From where they are if they can, and else after a walk."""
     ways, point = errand.ways, np.array(how.point)
     floor = ways.build.place[2]
+    # One whose arms do not reach the floor can still let a thing drop.
+    spare = 0.7 if how.action == "put" and point[2] - floor < 0.5 * ways.leg else 0.08
 
     def bent(
         place: Floats, heading: float, hips: Floats | None, routes: tuple[Route, ...]
@@ -232,7 +234,9 @@ def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
         across = how.width / 2 if len(how.sides) > 1 else seen[0] * OUTWARD[how.sides[0]]
         bow, squat, lacking = bend_for(ways.build, seen * [0, 1, 1] + across * RIGHT, hips)
         return (
-            replace(how, routes=routes, bow=bow, squat=squat) if lacking < 0.08 * ways.leg else None
+            replace(how, routes=routes, bow=bow, squat=squat)
+            if lacking < spare * ways.leg
+            else None
         )
 
     seated = errand.state.values[SEATED] > 0.5
