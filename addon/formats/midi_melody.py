@@ -27,7 +27,12 @@ def with_melody(piece: Piece, track: int = 0) -> Piece:
     top = _top_line(_part(piece, track))
     given = piece.syllables or tuple(Syllable(note.start, "") for note in top)
     pairs = list(_underlaid(top, given))
-    sung = [replace(note, syllable=index) for index, (note, _) in enumerate(pairs)]
+    limits = [*(note.start for note, _ in pairs[1:]), np.inf]
+    sung = [
+        replace(note, end=min(note.end, limit), syllable=index)
+        for index, ((note, _), limit) in enumerate(zip(pairs, limits, strict=True))
+    ]
+    pairs = list(zip(sung, (syllable for _, syllable in pairs), strict=True))
     taken = {(note.part, note.pitch, note.start) for note in sung}
     band = [note for note in piece.notes if (note.part, note.pitch, note.start) not in taken]
     notes = tuple(sorted([*band, *sung], key=lambda note: note.start))
@@ -68,7 +73,7 @@ def _top_line(notes: Sequence[Note]) -> list[Note]:
             top.append(note)
         elif note.pitch > top[-1].pitch:
             top[-1] = note
-    return [*(replace(a, end=min(a.end, b.start)) for a, b in pairwise(top)), top[-1]]
+    return top
 
 
 def _underlaid(top: Sequence[Note], given: Sequence[Syllable]) -> Iterator[tuple[Note, Syllable]]:
@@ -81,7 +86,9 @@ def _underlaid(top: Sequence[Note], given: Sequence[Syllable]) -> Iterator[tuple
     sounding, words_left = -np.inf, 0
     for index, note in enumerate(top):
         own = by_note.get(index, [])
-        if not own and (words_left > 0 or note.start - sounding <= SLUR):
+        # One that sounds beside a held syllable belongs to the accompaniment.
+        follows = note.start - SLUR <= sounding < (note.start + note.end) / 2
+        if not own and (words_left > 0 or follows):
             own = [Syllable(note.start, "", opens_word=False)]
         edges = np.linspace(note.start, max(note.end, note.start + CHORD), len(own) + 1).tolist()
         for syllable, (start, end) in zip(own, pairwise(edges), strict=True):

@@ -16,7 +16,7 @@ NEAR = 0.2
 """Quarter notes by which a syllable may miss its note."""
 LONGEST_SYLLABLE = 16
 _BREAK = "\\/\r\n"
-_REMARK = re.compile(r"\s*[@%{\[]|.*(?:©|\(c\)|https?:)", re.IGNORECASE)
+_REMARK = re.compile(r"\s*[@%{\[]|.*(?:(?<![Â-ô])©|\(c\)|https?:)", re.IGNORECASE)
 
 
 def syllables_of(texts: Sequence[Text], notes: Sequence[Note]) -> tuple[Syllable, ...]:

@@ -11,7 +11,7 @@ from ..outputs import whole_file
 from ..speech.audio import Samples
 
 RATE = 32_000
-VERSION = 1
+VERSION = 2
 """Raise it when a change to a synthesiser makes cached sounds stale."""
 
 

@@ -25,6 +25,8 @@ SLIDE_S, SHAPING_S, ONSET_S = 0.03, 0.05, 0.02
 VIBRATO_ONSET_S = (0.15, 0.5)
 NOTE_DIP, NOTE_DIP_S = 0.3, 0.025
 """Without it, two notes of one pitch on one vowel would be heard as one."""
+CHEST = 0.8
+"""A sine at the pitch. The formants alone leave a low note with hardly any fundamental."""
 BURST_S = 0.025
 TAIL_S = 0.1
 LOUDEST_RMS = 0.2
@@ -81,7 +83,10 @@ def sing(notes: Sequence[Note], phones: Sequence[Phone], voice: Voice) -> Sample
     wave = grains(times, hertz, _formants(times, phones, sounds, voice))
     # A harmonic that meets a narrow formant would ring out many times louder than its neighbours.
     own = np.sqrt(_eased(_by_step(wave * wave, len(times)), 2 * ONSET_S + 2 / hertz.min()))
-    wave *= np.interp(np.arange(len(wave)) / RATE, times, level / np.maximum(own, 1e-6))
+    moments = np.arange(len(wave)) / RATE
+    wave /= np.interp(moments, times, np.maximum(own, 1e-6))
+    wave += CHEST * np.sin(2 * np.pi * np.interp(moments, times, _cycles(times, hertz)) + np.pi / 4)
+    wave *= np.interp(moments, times, level) / np.hypot(1, CHEST)
     for phone, sound in zip(phones, sounds, strict=True):
         if sound.noise:
             start = max(phone.start, phone.end - BURST_S) if sound.burst else phone.start
@@ -93,7 +98,7 @@ def sing(notes: Sequence[Note], phones: Sequence[Phone], voice: Voice) -> Sample
 
 def grains(times: Floats, hertz: Floats, formants: Floats) -> Floats:
     """The bare voice. `formants` is shaped (times, formants, 3), as each `Formant` is."""
-    cycles = np.concatenate([[0.0], np.cumsum(hertz[:-1] * np.diff(times))])
+    cycles = _cycles(times, hertz)
     onsets = np.interp(np.arange(int(cycles[-1]) + 1), cycles, times) * RATE
     count, offsets = round(times[-1] * RATE), np.arange(round(GRAIN_S * RATE))
     wave = np.zeros(count + len(offsets) + 2)
@@ -111,6 +116,10 @@ def grains(times: Floats, hertz: Floats, formants: Floats) -> Floats:
         added = np.bincount((firsts[:, None] - firsts[0] + offsets).ravel(), shaped.ravel())
         wave[firsts[0] : firsts[0] + len(added)] += added
     return wave[:count]
+
+
+def _cycles(times: Floats, hertz: Floats) -> Floats:
+    return np.concatenate([[0.0], np.cumsum(hertz[:-1] * np.diff(times))])
 
 
 def _formants(

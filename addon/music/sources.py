@@ -1,10 +1,11 @@
-"""A MIDI drum, or any MIDI keyboard, as a live source of taps."""
+"""What gives live music its beats: a MIDI drum or keyboard, or else the clock."""
 
 import time
 from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
+from ..model.dialogue import Dialogue
 from ..model.errors import InputError, Place
 from ..model.events import Event
 from ..model.project import Settings
@@ -37,10 +38,32 @@ class Drum:
             self.port.close()
 
 
-def open_sources(settings: Settings) -> list[Source]:
-    wanted = settings.music.drum
-    if not wanted:
-        return []
+class Starter:
+    """Starts music that has no conductor. As an event, that is kept in a take."""
+
+    def __init__(self) -> None:
+        self._started = False
+
+    def poll(self, now: float) -> Sequence[Event]:
+        started, self._started = self._started, True
+        return () if started else [Event(0.0, "start")]
+
+    def send(self, events: Sequence[Event]) -> None:
+        """It has no more to say."""
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+
+def open_sources(settings: Settings, dialogue: Dialogue | None = None) -> list[Source]:
+    options = settings.music
+    if options.drum:
+        return [_drum(options.drum)]
+    conducted = options.conductor or options.baton or settings.visit.osc_port
+    return [Starter()] if (options.music or (dialogue and dialogue.music)) and not conducted else []
+
+
+def _drum(wanted: str) -> Drum:
     import mido
 
     place, drum = Place(f"drum {wanted}"), Drum()
@@ -57,4 +80,4 @@ def open_sources(settings: Settings) -> list[Source]:
         raise InputError(place, cause, f"Run `pip install python-rtmidi`, {otherwise}") from None
     except (OSError, SystemError) as error:
         raise InputError(place, f"cannot be opened ({error})", f"Check it, {otherwise}") from None
-    return [drum]
+    return drum

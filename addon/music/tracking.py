@@ -1,7 +1,7 @@
 """Hears the beats of a recording, and how loud each is.
 
-Onsets are rises in the spectrum, the tempo is the likeliest path through their local
-autocorrelations, and the beats are the best chain of onsets at that tempo (after Ellis, 2007).
+Onsets are rises in the spectrum. Dynamic programming over time and tempo together finds the chain
+of beats that meets them best, so the tempo may change at any beat.
 """
 
 import numpy as np
@@ -14,14 +14,18 @@ from ..speech.contours import HOP, frame_blocks, level_db
 
 STEP_S = HOP / RATE
 WIDTH, BANDS, BASS_BANDS = 512, 36, 6
-ONSET_LEAD_S = 0.006
-"""A window feels a rise this long before its middle reaches it."""
 PERIODS = np.arange(28, 121)
 """In steps: 214 to 50 beats a minute."""
-USUAL_PERIOD, PERIOD_OCTAVES = 50, 1.1
+USUAL_PERIOD = 50
 STRETCH, STRIDE = 600, 50
 """The steps over which a tempo is judged, and from one judgement to the next."""
-TEMPO_INERTIA, TIGHTNESS = 9.0, 60.0
+EMPTY_BEAT, RECURRING, UNUSUAL = 0.6, 0.4, 0.5
+"""Against an ordinary onset: the cost of a beat, the worth of a period that recurs, and the cost
+of a tempo an octave from the usual."""
+EVENNESS = 0.7
+"""At 1, a fast tempo would gain nothing by meeting more onsets."""
+INERTIA, LEAP = 12.0, 1.5
+"""The cost of a gradual change of tempo, by its logarithm, and of a sudden one."""
 VOLUME_BY_DB = ((-42.0, -12.0), (0.0, 1.0))
 SILENCE_DB = 35.0
 """Below the loudest beat."""
@@ -35,7 +39,7 @@ def track_beats(recording: Recording) -> list[Beat]:
     onsets = rises.mean(axis=1) + rises[:, :BASS_BANDS].mean(axis=1)
     onsets = np.maximum(onsets - _smoothed(onsets, 50), 0.0)
     onsets /= np.sqrt(_smoothed(onsets**2, 400) + 0.05 * onsets.var() + 1e-12)
-    steps = _chain(_smoothed(onsets, 2), _periods(onsets))
+    steps = _chain(_smoothed(onsets, 2))
     power = 10 ** (level_db(samples) / 10)
     decibels = 10 * np.log10(np.add.reduceat(power, steps) / np.diff(steps, append=len(power)))
     heard = np.flatnonzero(decibels > max(decibels.max() - SILENCE_DB, -70.0))
@@ -48,7 +52,7 @@ def track_beats(recording: Recording) -> list[Beat]:
     steps, volumes = steps[kept], np.interp(decibels[kept], *VOLUME_BY_DB)
     bass = _smoothed(rises[:, :BASS_BANDS].mean(axis=1), 3)[steps]
     upbeats = -max(range(4), key=lambda first: bass[first::4].sum()) % 4
-    times = np.where(steps > 0, steps * STEP_S + ONSET_LEAD_S, 0.0)
+    times = steps * STEP_S
     return [
         Beat(time, length, (n + upbeats) // 4 + 1, (n + upbeats) % 4 + 1, volume, n)
         for n, (time, length, volume) in enumerate(np.c_[times, lengths, volumes].tolist())
@@ -71,41 +75,43 @@ def _rises(samples: Samples) -> Floats:
     return np.asarray(np.maximum(levels - recent, 0.0))
 
 
-def _periods(onsets: Floats) -> Floats:
-    """The beat's length at every step."""
+def _recurrence(onsets: Floats) -> Floats:
+    """How well each of `PERIODS` fits the music round every `STRIDE`th step."""
     padded = np.pad(_smoothed(onsets, 3), STRETCH // 2)
     stretches = np.lib.stride_tricks.sliding_window_view(padded, STRETCH)[::STRIDE]
     stretches = (stretches - stretches.mean(axis=1, keepdims=True)) * np.hanning(STRETCH) ** 0.5
     alike = np.fft.irfft(np.abs(np.fft.rfft(stretches, 2 * STRETCH)) ** 2)
     alike /= alike[:, :1] + 1e-9
-    # A beat's multiples and its half recur too.
-    fit = alike[:, PERIODS] + 0.5 * alike[:, 2 * PERIODS] + 0.25 * alike[:, 4 * PERIODS]
-    fit = (fit + 0.25 * alike[:, PERIODS // 2]).clip(0)
-    fit *= np.exp(-0.5 * (np.log2(PERIODS / USUAL_PERIOD) / PERIOD_OCTAVES) ** 2)
-    changes = TEMPO_INERTIA * np.abs(np.log(PERIODS[:, None] / PERIODS))
-    best, came_from = np.zeros(len(PERIODS)), []
-    for row in fit:
-        came_from.append((best - changes).argmax(axis=1))
-        best = (best - changes).max(axis=1) + row
-    path = [int(best.argmax())]
-    for choices in came_from[:0:-1]:
-        path.append(int(choices[path[-1]]))
-    return np.interp(np.arange(len(onsets)), STRIDE * np.arange(len(path)), PERIODS[path[::-1]])
+    # A beat's multiples recur too.
+    fit = alike[:, PERIODS] + 0.5 * alike[:, 2 * PERIODS] + 0.5 * alike[:, 4 * PERIODS]
+    return np.asarray(fit.clip(0))
 
 
-def _chain(onsets: Floats, periods: Floats) -> Ints:
-    totals, before = onsets.copy(), np.full(len(onsets), -1)
-    for step, period in enumerate(periods.tolist()):
-        gaps = np.arange(round(period / 2), min(round(2 * period), step) + 1)
-        worth = totals[step - gaps] - TIGHTNESS * np.log(gaps / period) ** 2
-        if len(gaps) and worth.max() > 0:
-            totals[step] += worth.max()
-            before[step] = step - gaps[worth.argmax()]
-    last = max(len(totals) - round(periods[-1]), 0)
-    steps = [last + int(totals[last:].argmax())]
-    while before[steps[-1]] >= 0:
-        steps.append(int(before[steps[-1]]))
-    return np.array(steps[::-1])
+def _chain(onsets: Floats) -> Ints:
+    """The beats that best meet the onsets, at a tempo that recurs, is usual, and changes little."""
+    unusual = UNUSUAL * np.log2(PERIODS / USUAL_PERIOD) ** 2
+    worth = (RECURRING * _recurrence(onsets) - unusual) * PERIODS / USUAL_PERIOD
+    struck = (np.sqrt(onsets) - EMPTY_BEAT)[:, None] * (PERIODS / USUAL_PERIOD) ** EVENNESS
+    ratios = np.abs(np.log(PERIODS[:, None] / PERIODS))
+    changes = np.minimum(INERTIA * ratios, LEAP + INERTIA / 8 * ratios)
+    # By the step of a beat, with room for those before the start, and by the time to the next.
+    leaving = np.zeros((PERIODS[-1] + len(onsets), len(PERIODS)), np.float32)
+    came_by = np.zeros((len(onsets), len(PERIODS)), np.uint8)
+    columns = np.arange(len(PERIODS))
+    for step, row in enumerate(range(PERIODS[-1], len(leaving))):
+        arriving = leaving[row - PERIODS, columns] + struck[step]
+        arriving += worth[step // STRIDE] * np.minimum(step / PERIODS, 1)
+        came_by[step] = (arriving - changes).argmax(axis=1)
+        leaving[row] = arriving[came_by[step]] - changes[columns, came_by[step]]
+    ends = leaving[-PERIODS[-1] :].copy()
+    ends[np.arange(PERIODS[-1], 0, -1)[:, None] > PERIODS] = -np.inf
+    late, column = np.unravel_index(ends.argmax(), ends.shape)
+    step, steps = len(onsets) - PERIODS[-1] + int(late), []
+    while step >= 0:
+        steps.append(step)
+        column = came_by[step, column]
+        step -= PERIODS[column]
+    return np.array(steps[::-1] or [0])
 
 
 def _smoothed(values: Floats, half: int) -> Floats:

@@ -7,9 +7,9 @@ from ..setting import Mind, Setting
 from ..turn import Turn
 from .arranging import arrange
 from .bandstand import Bandstand, Jukebox
-from .programme import is_unspoken, programme_of
+from .programme import programme_of
 
-__all__ = ["arrange", "is_unspoken", "minds"]
+__all__ = ["arrange", "minds"]
 
 
 def minds(setting: Setting, turns: Sequence[Turn], planned: Schedule) -> Sequence[Mind]:

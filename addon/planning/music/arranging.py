@@ -1,7 +1,6 @@
 """The music of a bake: its beats, its sound, its song and its dance, all at once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from ...model.errors import InputError, Place
@@ -13,6 +12,7 @@ from ...model.transcript import Utterance
 from ...music.band import band_file, level_of
 from ...music.conducting import conducted
 from ...music.files import seconds_of
+from ...music.held_notes import with_held_notes
 from ...music.sequencer import Sequencer, played
 from ...music.tracking import track_beats
 from ...scheduling.joining import in_order
@@ -21,7 +21,7 @@ from ..setting import Arrangement, Setting
 from .dancing import dance_to
 from .moments import CUES, moments_of, with_breaths
 from .parts import Parts
-from .programme import Programme, is_unspoken, programme_of, reports_of
+from .programme import Programme, programme_of, reports_of
 from .singing import Voicer, heard_notes, sung_lines
 
 AFTER_S = 0.5
@@ -51,10 +51,10 @@ class _Show:
 
     def __init__(self, programme: Programme, utterances: Sequence[Utterance]) -> None:
         self.programme, self.setting = programme, programme.setting
-        project, dialogue = self.setting.project, self.setting.project.dialogue
+        dialogue = self.setting.project.dialogue
         self.is_input = bool(dialogue and programme.source in (dialogue.source, dialogue.music))
         self.written = {one.line.id: one.line for one in utterances if self.is_input}
-        self.utterances = [] if is_unspoken(project) else list(utterances)
+        self.utterances = [one for one in utterances if not (self.is_input and one.silent)]
         self.beats: list[Beat] = []
         self.behaviors: list[Timed] = []
         self.events: list[Event] = []
@@ -96,7 +96,7 @@ class _Show:
         if self.programme.dancing:
             self.beats = track_beats(recording)
         if self.programme.singer:
-            self.utterances = [replace(one, sung=True) for one in self.utterances]
+            self.utterances = with_held_notes(self.utterances, recording)
             if lines := heard_notes(self.utterances):
                 self._stage(lines, recording.duration if self.beats else 0.0)
         else:

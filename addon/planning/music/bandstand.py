@@ -24,12 +24,14 @@ from .programme import Programme, reports_of
 
 LATENCY_S = 0.15
 """A mind hears of a tap up to a tick late. A steady delay, longer than that, keeps the rhythm."""
+SILENT_LEAD_S = 0.025
+"""Blender's mixer may miss this much of a sound's start."""
 QUIET = Thoughts()
 T = TypeVar("T")
 
 
 class Bandstand:
-    """Plays a score. It waits for its conductor, if there is any way for one to reach it."""
+    """Plays a score. It waits for a tap, or to be started."""
 
     def __init__(self, programme: Programme, piece: Piece) -> None:
         settings = programme.setting.project.settings
@@ -38,8 +40,6 @@ class Bandstand:
         self._floor = Floor(programme)
         self._song = Song(programme, piece) if programme.singer else None
         self._given = deque(sorted(programme.taps(), key=lambda event: event.time))
-        if not (self._given or settings.music.drum or settings.visit.osc_port):
-            self._given.append(Event(0.0, "start"))
         self._count = 0
 
     def step(self, now: float, news: Thoughts) -> Thoughts:
@@ -70,9 +70,10 @@ class Bandstand:
         self._count += 1
         block, beat = f"music{self._count}", release.beat
         if band := [note for note in release.notes if note.syllable is None]:
-            file = band_file(band, beat.time, self._level)
+            start = beat.time - SILENT_LEAD_S
+            file = band_file(band, start, self._level)
             parts = Parts(block, "", f"beat {beat.count} of bar {beat.bar}")
-            times = beat.time, beat.time + seconds_of(file)
+            times = start, start + seconds_of(file)
             yield parts.at("sound", "audiofile", None, Play(file, made=True), *times)
         if self._song:
             last = not self._sequencer.left and beat.position == self._sequencer.order[-1]

@@ -18,8 +18,9 @@ LEAST_COUNTS = 8
 """Of a figure, which is repeated to either side until it has them."""
 STYLE_COUNTS = 16
 """After this many, the style is chosen afresh."""
-UNFIT = 0.15
-"""Sooner, if its chance has fallen to this share of the best one's."""
+UNFIT, ABSURD = 0.1, 0.03
+"""Shares of the best style's chance. A style under the first is not chosen, and is dropped once
+its figure is over; one under the second is dropped at the next bar."""
 FASTEST_BPM = 215.0
 """Faster music is danced in half time."""
 
@@ -33,8 +34,6 @@ class Count:
     figure: str
     key: Key
     cause: str
-    opens: bool = False
-    """Its figure."""
 
 
 def style_chances(
@@ -76,10 +75,13 @@ class Choreographer:
         if finished or beat.count == 1:
             volume = fmean([one.volume for one in heard if one.volume] or [0.0])
             odds = style_chances(self.dances, tempo, volume, metre)
-            unfit = odds.get(self._style, 0.0) < UNFIT * max(odds.values())
+            best = max(odds.values())
+            unfit = odds.get(self._style, 0.0) < (UNFIT if finished else ABSURD) * best
             if unfit or (finished and self._held >= STYLE_COUNTS):
+                fit = {name: chance for name, chance in odds.items() if chance >= UNFIT * best}
+                shares = [chance / sum(fit.values()) for chance in fit.values()]
                 rng = stream(self._seed, "dance", self._total)
-                self._style = list(odds)[rng.choice(len(odds), p=list(odds.values()))]
+                self._style = list(fit)[rng.choice(len(fit), p=shares)]
                 self._cause = (
                     f"{self._style} suits {tempo:.0f} beats a minute at volume {volume:.2f}"
                 )
@@ -88,16 +90,16 @@ class Choreographer:
             self._begin_figure(beat)
         key = self._keys[self._done]
         self._done, self._held, self._total = self._done + 1, self._held + 1, self._total + 1
-        return Count(beat, self._style, self._figure, key, self._cause, finished)
+        return Count(beat, self._style, self._figure, key, self._cause)
 
     def _begin_figure(self, beat: Beat) -> None:
         """One that starts within a bar joins in where it would have got to."""
         figures = self.dances[self._style].figures
         fresh = [name for name in figures if name != self._figure] or list(figures)
         rng = stream(self._seed, "figure", self._total)
-        self._figure = fresh[rng.integers(len(fresh))] if self._held else next(iter(figures))
+        self._figure = fresh[rng.integers(len(fresh))]
         keys, self._keys = list(figures[self._figure]), []
         while len(self._keys) < LEAST_COUNTS:
             self._keys += keys
             keys = [key.mirrored() for key in keys]
-        self._done = (beat.count - 1) % len(self._keys) if self._total == 0 or not self._held else 0
+        self._done = (beat.count - 1) % len(self._keys) if not self._held else 0

@@ -24,14 +24,15 @@ SWING_SHARE, LONGEST_SWING_S = 0.72, 0.42
 """A foot is in the air for this much of the beat before it lands."""
 SIZE_BY_VOLUME = ((0.2, 0.85), (0.72, 1.0))
 SIZE_BY_SECONDS = ((0.25, 0.42), (0.75, 1.0))
-NARROWEST, WIDEST = -0.04, 0.45
+NARROWEST, WIDEST = -0.04, 0.38
 """Leg lengths by which the feet may be further apart than at ease."""
 SETTLING_S = 0.7
-LAST_POSE_S, WAITING_S = 0.25, 1.0
+LAST_POSE_S, WAITING_S = 0.5, 1.0
 """For which the arms are held at the end, and for a beat that is late."""
 SMILE = {"au2": 0.15, "au6": 0.4, "au12": 0.6, "au25": 0.2}
 EYES_ALONE = ("au1", "au2", "au4", "au5", "au6", "au7", "blink")
 """The units that a dancer who sings has to spare."""
+FINALE = Key(("R", 0.0, 0.0), ("flung", "flung"), chest=(4.0, 0.0, 0.0))
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Dancer:
         """From the time `since`, in one style. When no counts are `left` to come, it ends."""
         times, layers = [since, *map(self.landing, counts)], self._setting.layers
         keys = [count.key.mirrored() if self._mirror else count.key for count in counts]
+        keys[-1] = keys[-1] if left else FINALE
         parts = Parts(block, self.name, counts[0].cause)
         result = list(self._legs(parts, times, counts, keys, left))
         if Layer.GESTURE in layers:
@@ -127,7 +129,7 @@ class Dancer:
     def _stray(self, side: Side) -> float:
         """The foot that can go home without crossing the other goes first."""
         right, forward = self._feet[side]
-        return (right if side == "R" else -right) + 10 * bool(right or forward)
+        return (-right if side == "R" else right) + 10 * bool(right or forward)
 
     def _gesture(
         self, parts: Parts, times: Sequence[float], style: str, keys: Sequence[Key], last: bool
@@ -145,7 +147,7 @@ class Dancer:
             paths[side] = (knots, rows)
         self._arms = {} if last else {side: rows[-1] for side, (_, rows) in paths.items()}
         first = times[0] if begun else times[1] - 0.02
-        syncs = times[0], first, (first + times[-1]) / 2, times[-1], times[-1] + SETTLING_S
+        syncs = times[0], first, times[1], times[-1], times[-1] + SETTLING_S
         return parts.arms("arms", style.upper(), paths, syncs, LAST_POSE_S if last else WAITING_S)
 
     def _head(

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from ...model.music import Note
+from ...music.lyrics import CONSONANT_S
 
 CUES = ("entrance", "climax", "bow")
 """The moments of which the minds are told."""
@@ -61,6 +62,7 @@ def moments_of(lines: Sequence[Sequence[Note]], music_end: float) -> list[Moment
     ]
     for (start, full), (spent, _) in pairwise([*rests, (last, last)]):
         if full - start >= SHORTEST_REST_S:
-            moments.append(Moment("breath", max(start, full - LONGEST_INHALE_S), full, spent))
+            filled = full - min(CONSONANT_S, (full - start) / 2)
+            moments.append(Moment("breath", max(start, filled - LONGEST_INHALE_S), filled, spent))
     moments.append(Moment("bow", *(max(music_end, last) + after for after in BOW_S)))
     return sorted(moments, key=lambda moment: moment.start)

@@ -85,7 +85,7 @@ class Parts:
         start, first, apex, last, end = syncs
         times = np.linspace(first, last, max(round((last - first) * POSES_PER_SECOND), 2) + 1)
         lead, *other = (_path(times, *own) for own in keys.values())
-        share = min(max((apex - first) / max(last - first, 1e-6), 0.01), 0.99)
+        share = min(max((apex - first) / max(last - first, 1e-6), 1e-4), 0.99)
         identity = f"{lexeme.lower()}@{first:.3f}"
         stroke = Stroke(
             identity, lexeme.lower(), lead, last - first, share, next(iter(other), None)

@@ -36,13 +36,6 @@ def music_of(project: Project) -> Path | None:
     return dialogue.source if is_audio(dialogue.source) else None
 
 
-def is_unspoken(project: Project) -> bool:
-    """Whether the input is music, whose lines no one should voice or listen for."""
-    dialogue = project.dialogue
-    dancing = project.settings.music.perform == "dance"
-    return bool(dialogue and (dialogue.music or (dancing and music_of(project) == dialogue.source)))
-
-
 @dataclass(frozen=True)
 class Programme:
     setting: Setting
