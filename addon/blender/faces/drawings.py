@@ -100,6 +100,18 @@ def _timed_drawings(part: Any, families: Mapping[str, Family]) -> Iterator[Sourc
             yield from _choices(control, _counted(frames, families))
 
 
+def unpicked_mouths(parts: Sequence[Any]) -> Iterator[str]:
+    """For a face with no mouth: the layers that look like one, and what they need."""
+    for part in (part for part in parts if part.type == "GREASEPENCIL"):
+        for layer in part.data.layers:
+            if MOUTH_WORDS & set(words(layer.name)) and len(layer.frames) > 1:
+                yield (
+                    f"To switch the {len(layer.frames)} drawings of the layer {layer.name}, give "
+                    f"{part.name} a Time Offset modifier for that layer, set to Fixed Frame. "
+                    "It needs 6 to 10 drawings, or a marker that names each."
+                )
+
+
 def _numbered_properties(
     parts: Sequence[bpy.types.Object], families: Mapping[str, Family]
 ) -> Iterator[Source]:

@@ -11,7 +11,7 @@ from .bench import parts_of, scaled, unperformed
 from .bones import BoneFace
 from .calibration import Gauge, Player
 from .casting import MOOD_MARK, Cast, Overrides, cast_bones, cast_family, check_roles
-from .drawings import drawn_sources, switch_moves
+from .drawings import drawn_sources, switch_moves, unpicked_mouths
 from .lips import LipProbe, find_lips
 from .sources import blended_sources
 
@@ -55,6 +55,8 @@ def find_face(root: bpy.types.Object, overrides: Overrides | None = None) -> Fac
             notes=(*rig.notes, *(f"The bone {name} moves nothing." for name in idle.values())),
             eyes=next(filter(None, eyes.values()), ()),
         )
+        if speaker is None:
+            rig = replace(rig, notes=(*rig.notes, *unpicked_mouths(parts)))
     used = [(name, recipe) for name, recipe, _ in features]
     used += [(name, recipe) for name in eyes if eyes[name] for recipe in families[name].eyes]
     if speaker is not None:

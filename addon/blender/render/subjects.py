@@ -15,6 +15,8 @@ FACE_HEIGHT = 0.92
 SOLE_HEIGHT, SHIN_HEIGHT = 0.03, 0.15
 # Eyes or toes that stand out by less than this share of the height show no direction.
 LEAST_LEAD = 0.01
+# With no bones, whatever is less than this many times as tall as it is wide is a head.
+SQUATTEST_FIGURE, HEAD_ALONE = 1.8, 0.45
 
 
 def find_subjects(scene: Scene, characters: Mapping[str, str | None]) -> dict[str, Subject]:
@@ -23,7 +25,7 @@ def find_subjects(scene: Scene, characters: Mapping[str, str | None]) -> dict[st
     layer = scene.view_layers[0]
     with bpy.context.temp_override(scene=scene, view_layer=layer):
         graph = bpy.context.evaluated_depsgraph_get()
-    meshes = [ob for ob in scene.objects if ob.type == "MESH" and _is_shown(ob)]
+    meshes = [ob for ob in scene.objects if ob.type in ("MESH", "GREASEPENCIL") and _is_shown(ob)]
     cast = characters or {ob.name: None for ob in scene.objects if ob.type == "ARMATURE"}
     subjects: dict[str, Subject] = {}
     for name, head_bone in cast.items():
@@ -51,9 +53,10 @@ def _vertices(meshes: list[Object], graph: Depsgraph) -> Floats:
     clouds = [np.empty((0, 3))]
     for mesh in meshes:
         posed = mesh.evaluated_get(graph)
-        assert isinstance(posed.data, bpy.types.Mesh)
-        local = np.empty((len(posed.data.vertices), 3), np.float32)
-        posed.data.vertices.foreach_get("co", local.ravel())
+        local = np.array([corner[:] for corner in posed.bound_box], np.float32)
+        if isinstance(posed.data, bpy.types.Mesh):
+            local = np.empty((len(posed.data.vertices), 3), np.float32)
+            posed.data.vertices.foreach_get("co", local.ravel())
         world = np.array(posed.matrix_world)
         clouds.append(local @ world[:3, :3].T + world[:3, 3])
     return np.concatenate(clouds)
@@ -79,4 +82,7 @@ def _measure(owner: Object, head_bone: str | None, points: Floats) -> Subject:
     flat = (lead * (1, 1, 0) for lead in leads)
     usual = np.array([0.0, -1.0, 0.0])
     forward = next((lead for lead in flat if np.linalg.norm(lead) > LEAST_LEAD * height), usual)
+    if not joints and height < SQUATTEST_FIGURE * (high - low)[:2].max():
+        # A head alone is framed as the top of a figure, so that all of it shows.
+        face, height = (low + high) / 2, height / HEAD_ALONE
     return Subject(face, forward / np.linalg.norm(forward), float(high[2]), height)

@@ -6,6 +6,8 @@ from spoken_lines import middle, mouth_of, utterance
 
 from byplay.addon.blender.faces import find_face
 from byplay.addon.blender.faces.bench import evaluated
+from byplay.addon.blender.render.shots import wide_view
+from byplay.addon.blender.render.subjects import find_subjects
 
 LINE = utterance("m ɑ f u", [0.2, 0.3, 0.2, 0.3])
 FRAMES = [0, *(middle(LINE, symbol) for symbol in "mɑfu")]
@@ -102,3 +104,23 @@ def test_a_lone_layer_is_a_mouth_only_if_it_says_so(scene):
     face.data.layers["A"].name = "mouth open"
     play(find_face(face), MOUTH)
     assert over_frames(FRAMES[:3], lambda: "mouth open" in showing(face)) == [False, False, True]
+
+
+def test_a_layer_of_mouths_that_nothing_picks_from_says_what_it_needs(scene):
+    face = pencil()
+    layer = face.data.layers.new("Mouth")
+    for frame in range(1, 10):
+        layer.frames.new(frame)
+    (note,) = find_face(face).notes
+    assert "9 drawings of the layer Mouth" in note and "Time Offset" in note
+
+
+def test_a_drawn_head_is_framed_whole(scene):
+    face = pencil()
+    drawing = face.data.layers.new("Head").frames.new(1).drawing
+    drawing.add_strokes([2])
+    for point, place in zip(drawing.strokes[0].points, [(-0.4, 0, 1), (0.4, 0, 2)], strict=True):
+        point.position, point.radius = place, 0.001
+    view = wide_view(list(find_subjects(scene, {face.name: None}).values()), aspect=1.0)
+    half = view.spread * abs(view.position[1])
+    assert view.target[2] - half < 1 and 2 < view.target[2] + half < 2.5
