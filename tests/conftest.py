@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,29 @@ import pytest
 from byplay.addon.blender.leaving import leave
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+WITHOUT_BLENDER = (
+    *("curves", "formats", "model", "motion", "music", "planning", "realizing", "retarget"),
+    *("scheduling", "sensing", "speech"),
+)
+
+
+def pytest_addoption(parser):
+    about = "run only this half of the tests that do not depend on Blender's version"
+    parser.addoption("--half", type=int, choices=(1, 2), help=about)
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_theirs(item):
+        path = item.path.relative_to(Path(__file__).parent)
+        uses_blender = hasattr(item.module, "bpy") or {"scene", "baked"} & set(item.fixturenames)
+        either = path.parts[0] in WITHOUT_BLENDER and not uses_blender
+        return either and zlib.crc32(path.as_posix().encode()) % 2 + 1 != half
+
+    if half := config.getoption("--half"):
+        config.hook.pytest_deselected(items=list(filter(is_theirs, items)))
+        items[:] = [item for item in items if not is_theirs(item)]
 
 
 @pytest.hookimpl(trylast=True)
