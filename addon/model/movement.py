@@ -102,6 +102,8 @@ class Sway:
     pelvis: Vector = NOTHING
     chest: Vector = NOTHING
     """Rotation vectors: lean back, lean right, turn left. The chest's adds to the pelvis's."""
+    between: Vector = NOTHING
+    """Added to the shift midway from the last sway to this one, as for a bounce."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,6 +45,7 @@ def _begun(sways: tuple[Sway, ...], stop: float) -> list[Sway]:
 def _sway(pen: Pen, sway: Sway, start: float) -> None:
     for channels, value in ((SHIFT, sway.shift), (PELVIS, sway.pelvis), (CHEST, sway.chest)):
         pen.to(channels, np.array(value), start, sway.time)
+    pen.pulse(SHIFT, np.array(sway.between), start, (start + sway.time) / 2, sway.time)
 
 
 def _fall(pen: Pen, fall: Footfall) -> None:
