@@ -22,6 +22,7 @@ from playgrounds import (
     first_difference,
     furnish,
     play,
+    poses,
     whole_keys,
 )
 
@@ -49,17 +50,21 @@ def measure(label, build, script, folder):
         furnish(path, SECONDS)
         return rig, bake_watch(folder, rig, script), whole_keys()
 
-    _, _, stays = baked(ROLLS_IN)
+    rig, _, stays = baked(ROLLS_IN)
+    found = np.flatnonzero(play(rig)[0][2 * FPS :])
+    waiting = poses(rig, SECONDS * FPS)
     for name, path in PATHS.items():
         rig, report, keys = baked(path)
         clear, misses = play(rig)
-        seen, (differs, curve) = comes_into_view(clear), first_difference(stays, keys)
+        seen = min([comes_into_view(clear), *(found[:1] + 2 * FPS + 1)])
+        differs, curve = first_difference(stays, keys)
         settled = np.convolve(clear, np.ones(FPS))[: len(clear)] == FPS
         faces = [one for one in report["behaviors"] if one["id"].startswith("attention")]
         felt = [one["lexeme"].lower() for one in faces if one["kind"] == "face"]
         print(
             f"{label}, {name}: in view at frame {seen}, first other key at {differs:g}",
             f"(LEAK: {curve})" if differs < seen else "",
+            f"| poses before it differ by {np.abs(poses(rig, seen) - waiting[:seen]).max():.1g}",
             f"| off the ball {np.median(misses[settled]):.1f} deg,",
             f"95% {np.percentile(misses[settled], 95):.1f} | {felt}",
             flush=True,

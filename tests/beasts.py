@@ -39,7 +39,7 @@ def _parts(eyes):
 
 
 def build_dog(name="Dog", nameless=False, eyes=True, turn_deg=0.0):
-    """It faces -Y, but for a turn that is built into its bones. Gives the rig and its bones' names."""
+    """It faces -Y, but for a turn that is built into its bones. Gives it, and its bones' names."""
     turn = math.radians(turn_deg)
     axes = np.array(
         [[math.cos(turn), -math.sin(turn), 0], [math.sin(turn), math.cos(turn), 0], [0, 0, 1]]

@@ -16,7 +16,7 @@ ROLLS_IN = ((0, 3, -4), (1.5, 0, -4))
 
 
 def comes_out_by_the_crate(time):
-    return (*ROLLS_IN, (time, 0, -4), (time + 1 / FPS, -3.6, -4), (time + 1.5, -1.8, -4.5))
+    return (*ROLLS_IN, (time, 0, -4), (time + 1 / FPS, -3.6, -4), (time + 1.5, -2, -5))
 
 
 def furnish(path, seconds):
@@ -58,16 +58,32 @@ def whole_keys():
 
 
 def first_difference(first, second):
-    """The frame of the earliest key that one bake has and the other has not, and its curve."""
+    """The frame of the earliest key that one bake has and the other has not, and its curve.
+
+    A control that only one bake ever moves has, until then, one key that leaves it as it is. That
+    key is not counted; `poses` shows whether it does nothing.
+    """
     found = [(np.inf, None)]
     for name in first.keys() | second.keys():
-        rows = [{tuple(row) for row in one.get(name, ())} for one in (first, second)]
-        found += [(row[0], name) for row in rows[0] ^ rows[1]]
+        rows = [{tuple(row) for row in np.round(one.get(name, ()), 6)} for one in (first, second)]
+        differing = sorted(row[0] for row in rows[0] ^ rows[1])
+        found += [(frame, name) for frame in differing[0 if all(rows) else 1 :]]
     return min(found, key=lambda pair: pair[0])
 
 
+def poses(rig, last):
+    """Up to a frame, every bone's matrix in the world and every shape key's value."""
+    rows = []
+    for frame in range(1, last + 1):
+        bpy.context.scene.frame_set(frame)
+        bones = [np.ravel(rig.matrix_world @ bone.matrix) for bone in rig.pose.bones]
+        shapes = [block.value for key in bpy.data.shape_keys for block in key.key_blocks]
+        rows.append(np.concatenate([*bones, shapes]))
+    return np.array(rows)
+
+
 def play(rig):
-    """For each frame: whether a ray from the eyes reaches the ball, and the degrees they miss by."""
+    """For each frame: whether a ray from an eye reaches the ball, and how far off it looks."""
     scene, bones = bpy.context.scene, map_bones(rig, {}).bones
     looking = [rig.pose.bones[bones[r]] for r in ("eye.L", "eye.R") if r in bones]
     looking = looking or [rig.pose.bones[bones["head"]]]

@@ -8,7 +8,6 @@ from ..model.arrays import Floats, Ints
 from ..model.details import ALERT_S, Look
 from ..model.keys import Curves, Keys
 from ..model.schedule import Schedule
-from .carry import neutral_value
 
 
 def alert_rows(schedule: Schedule, times: Floats) -> Ints:
@@ -22,15 +21,9 @@ def alert_rows(schedule: Schedule, times: Floats) -> Ints:
 
 
 def without_idle_keys(curves: Curves, spared: Floats) -> Curves:
-    """Drops the keys inside holds, but for those on the `spared` frames.
-
-    A channel gets no key at all until it first moves, since in another bake it may never do so.
-    """
+    """Drops the keys inside holds, but for those on the `spared` frames."""
     return {
-        layer: {
-            channel: _thinned(keys, neutral_value(layer, channel), spared)
-            for channel, keys in channels.items()
-        }
+        layer: {channel: _thinned(keys, spared) for channel, keys in channels.items()}
         for layer, channels in curves.items()
     }
 
@@ -45,11 +38,9 @@ def _alerts(schedule: Schedule) -> Iterator[tuple[float, float]]:
     yield from ((start, np.inf) for start in since.values())
 
 
-def _thinned(keys: Keys, neutral: float, spared: Floats) -> Keys:
+def _thinned(keys: Keys, spared: Floats) -> Keys:
     heights = keys.points[:, :, 1]
     level = (np.abs(heights[1:, :2] - heights[:-1, 1:2]) < 1e-9).all(axis=1)
     level &= np.abs(heights[:-1, 2] - heights[:-1, 1]) < 1e-9
     idle = np.r_[False, level] & np.r_[level, False] & ~np.isin(keys.frames, spared)
-    if abs(heights[0, 1] - neutral) < 1e-9:
-        idle |= np.r_[np.logical_and.accumulate(level), False]
     return keys[~idle]

@@ -6,12 +6,12 @@ from talk import doing, lines_of, perform, voiced, word_time
 
 from byplay.addon.checks.eye_traces import blinks_in, head_lag, saccades_in
 from byplay.addon.model import rotations
-from byplay.addon.model.details import CAMERA, Act, HeadMove, Look
+from byplay.addon.model.details import CAMERA, FREE, Act, HeadMove, Look
 from byplay.addon.model.easing import ramp
 from byplay.addon.model.face import EXPRESSION_UNITS, LID_UNITS
 from byplay.addon.model.rotations import FORWARD, IDENTITY
 from byplay.addon.model.schedule import Schedule, Timed
-from byplay.addon.model.score import Behavior
+from byplay.addon.model.score import DIRECTED, Behavior
 from byplay.addon.model.stage import Figure, Stage, Track
 from byplay.addon.model.transcript import Contour
 from byplay.addon.motion.expression import render_units
@@ -169,6 +169,8 @@ def test_blinks_are_human_even_in_a_long_silence():
     played = perform(f"ANN: {LONG}\nBOB: {LONG}", seconds=180)
     times = np.arange(0, played.duration, 1 / 60)
     blinks = blinks_in(render_units(played.schedule.of("ANN"), times, LID_UNITS)["blink.R"], 60)
+    yawns = doing(played, "ANN", "YAWN")
+    blinks = [one for one in blinks if not any(y.start <= one.start < y.end for y in yawns)]
     assert 14 < len(blinks) / 3 < 27 and np.diff([one.start for one in blinks]).std() > 0.8
     assert all(0.1 < one.length < 0.4 and one.closing < one.opening for one in blinks)
 
@@ -180,3 +182,46 @@ def test_breathing_is_calm_through_short_and_long_lines():
         breaths = Schedule(tuple(doing(played, name, "BREATH")))
         full = render_idle(breaths, times)["chest"][:, 0] > np.radians(0.8)
         assert 10 <= (full[1:] & ~full[:-1]).sum() / played.duration * 60 <= 20
+
+
+def directed(kind, look, *times):
+    one = timed(kind, None, look, *times)
+    return replace(one, behavior=replace(one.behavior, priority=DIRECTED))
+
+
+def at(way, *times):
+    return left(way)[[round(time * FPS) for time in times]]
+
+
+THINGS = {"Near": thing(10), "Left": thing(50), "Right": thing(-30)}
+
+
+def test_a_passing_look_is_there_when_ready_and_returns_to_the_lasting_one():
+    passing = directed("gaze", Look("Left"), 1.0, 1.4, 2.5, 3.0)
+    sight, head, _, _ = play([shift(0, "Near"), passing, shift(2, "Right")], THINGS)
+    assert at(sight, 0.9, 1.4, 2.49, 3.0) == pytest.approx([10, 50, 50, -30], abs=0.5)
+    assert at(head, 1.4) == pytest.approx(at(head, 2.4), abs=0.5)
+
+
+def test_a_directed_shift_lasts_until_it_is_freed():
+    looks = [shift(0, "Near"), directed("gazeShift", Look("-2,2,0"), 0.5, 1), shift(1.5, "Right")]
+    sight, *_ = play([*looks, directed("gazeShift", Look(FREE), 3, 3.4)], THINGS)
+    assert at(sight, 0.4, 2.9, 3.9) == pytest.approx([10, 45, -30], abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("influence", "head_turn", "chest_turn"),
+    [("EYES", 0, 0), ("NECK", 30, 0), ("SHOULDER", 30, 10.5), ("WAIST", 30, 16.5)],
+)
+def test_influence_says_how_much_of_the_body_turns(influence, head_turn, chest_turn):
+    look = Look("Near", left=20, influence=influence)
+    ways = play([directed("gaze", look, 1, 1.6, 3, 3.5)], THINGS)[:3]
+    assert [at(way, 2.5)[0] for way in ways] == pytest.approx([30, head_turn, chest_turn], abs=0.5)
+
+
+def test_the_head_turns_alone_while_a_directed_look_holds_the_eyes():
+    turn = directed("headDirectionShift", Look("Right"), 0.5, 1.2)
+    eyes = directed("gaze", Look("0,2,0", influence="EYES"), 2, 2.2, 3, 3.2)
+    sight, head, _, _ = play([shift(0, "Left"), turn, eyes], THINGS)
+    assert at(head, 1.2, 2.5, 3.9) == pytest.approx([-30] * 3, abs=0.5)
+    assert at(sight, 1.9, 2.5, 3.9) == pytest.approx([-30, 0, -30], abs=0.5)

@@ -23,6 +23,8 @@ FAINT = 1e-9
 ON_THE_FLOOR_M = 0.15
 STRAYING_M = 3.0
 """With no better idea, a thing is most likely about this far from the middle of the map."""
+MOST_MISSES = 900
+"""Ticks after which a thing is out of mind, and its map is left as it is."""
 SLIPPING_S = 0.35
 """For this long a thing that has just gone may be in the hidden part of a cell."""
 
@@ -59,7 +61,7 @@ class Belief:
         """The share of each cell's chance in which the thing still moves as it did."""
         self._map: tuple[Grid, Floats] | None = None
         self._given_up: tuple[Grid, Floats] | None = None
-        self._fresh = True
+        self._misses = 0
         self._start = start + np.array([0.0, 0.0, ON_THE_FLOOR_M])
 
     @property
@@ -104,18 +106,19 @@ class Belief:
             self._heights.clear()
         self._heights.append(float(place[2]))
         self.seen, self._map, self._given_up = True, None, None
-        self._left = self._moving = 1.0
+        self._left, self._moving, self._misses = 1.0, 1.0, 0
         self._drift = self.last.velocity[:2] * TICK_S / self._temper.cell
 
     def miss(self, view: View, through: Collection[str]) -> None:
-        self.seen = False
+        self.seen, self._misses = False, self._misses + 1
+        if self._misses > MOST_MISSES:
+            return
         grid, odds = self.map
         if (walls := self._around.walls(_level(grid.middle))) is not grid.walls:
             grid = replace(grid, walls=walls)
             odds = _within(odds, self._reached(grid, view))
-        elif self._fresh and self.last is None:
+        elif self._misses == 1 and self.last is None:
             odds = _within(odds, self._reached(grid, view))
-        self._fresh = False
         visible = view.cells(grid, odds > FAINT, through)
         if self.last is not None and self.lost_for(view.time) < SLIPPING_S:
             course = self.last.ahead(view.time)
@@ -131,6 +134,10 @@ class Belief:
         self.affect.missed(culled)
         self._map = grid, odds
         self._spread()
+
+    def afresh(self) -> None:
+        """What happened while no one cared has stirred no feelings."""
+        self.affect, self._left, self._misses = Affect(self.affect.temper), 1.0, 0
 
     def rule_out(self, place: Floats) -> None:
         """Of a place that it has been to, or cannot get to."""

@@ -7,13 +7,15 @@ import numpy as np
 from ...model.arrays import Floats
 from ...model.rotations import unit
 from .belief import Belief
+from .view import View
 
 CLEARLY_LIKELIER = 1.25
 ELSEWHERE = np.cos(np.radians(14))
 WORTH_A_GLANCE = 0.02
 """Of the best cell's chance."""
-TURNING_COST = 0.3
-"""The share of a place's appeal that is lost if it lies straight behind."""
+EYES_COST, BODY_COST = 0.1, 0.4
+"""The share of its appeal that a place loses at right angles to the look, and to the body."""
+OVER_THE_SHOULDER = -0.45
 
 
 def likeliest(belief: Belief, weights: Floats | float = 1.0) -> Floats:
@@ -26,7 +28,15 @@ def likeliest(belief: Belief, weights: Floats | float = 1.0) -> Floats:
     return np.asarray(shares @ grid.centres[cells] / shares.sum())
 
 
-@dataclass
+@dataclass(frozen=True)
+class Habit:
+    glance: float
+    """Seconds: the shortest look, and how long one lasts that shows nothing."""
+    dwell: float
+    can_turn: bool
+
+
+@dataclass(frozen=True)
 class Guess:
     """The eyes rest on the likeliest place, and when that shows nothing, try another."""
 
@@ -38,25 +48,23 @@ class Guess:
 def guess(
     belief: Belief,
     old: Guess | None,
-    eye: Floats,
-    way: Floats,
-    ahead: Floats | None,
+    view: View,
     now: float,
-    times: tuple[float, float],
+    habit: Habit,
     rng: np.random.Generator,
 ) -> Guess:
-    """`times`: the shortest glance and the dwell. `ahead` is given if the body cannot turn."""
-    if old is not None and now - old.since < times[0] - 1e-6:
+    if old is not None and now - old.since < habit.glance - 1e-6:
         return old
-    grid, odds = belief.map
+    (grid, odds), eye = belief.map, view.eye
     ways = unit(grid.centres - eye)
-    appeal: Floats = 1.0 - TURNING_COST * (1 - ways @ way) / 2
-    if ahead is not None:
-        appeal *= np.where(ways @ ahead > -0.45, 1.0, 1e-6)
+    ahead = ways @ view.sight.ahead(view.who, view.time)
+    appeal: Floats = (1.0 - EYES_COST * (1 - ways @ view.way)) * (1.0 - BODY_COST * (1 - ahead))
+    if not habit.can_turn:
+        appeal[ahead <= OVER_THE_SHOULDER] *= 1e-6
     best = likeliest(belief, appeal)
     if old is None:
         return Guess(best, now)
-    bored = now - old.since >= times[1] * (0.6 if old.aside else 1.0)
+    bored = now - old.since >= habit.dwell * (0.6 if old.aside else 1.0)
     if old.aside:
         return Guess(best, now) if bored else old
     chances = odds * appeal
@@ -65,7 +73,7 @@ def guess(
     ):
         return Guess(best, now)
     others = chances * (ways @ unit(old.place - eye) < ELSEWHERE)
-    others *= others > WORTH_A_GLANCE * chances.max()
+    others[others <= WORTH_A_GLANCE * chances.max()] = 0.0
     if not bored or not others.any():
         return old
     cell = rng.choice(others.size, p=others.ravel() / others.sum())

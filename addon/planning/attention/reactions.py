@@ -34,6 +34,7 @@ RELEASE_S = 0.9
 class Episode:
     """What has shown since a thing was last seen: how often, and when last."""
 
+    seen: bool = False
     shown: dict[Felt, tuple[int, float]] = field(default_factory=dict)
 
     def due(self, felt: Felt, level: float, now: float, temper: Temper) -> bool:

@@ -25,6 +25,7 @@ class Feet:
     def __init__(self, who: str, blocking: Blocking, temper: SearchTemper) -> None:
         self.unknown: frozenset[str] = frozenset()
         """The things that it has not seen, which bend no route."""
+        self._unknown_then = self.unknown
         self._who, self._blocking, self._temper = who, blocking, temper
         self._latest: Behavior | None = None
         self._began = self._ends = -inf
@@ -45,13 +46,13 @@ class Feet:
         if far and acts.start >= self._ends and self.free(acts.now):
             self._move(acts, cause, BRISK, lambda cue: self._blocking.turn(cue, point_name(place)))
 
-    def go(self, acts: Acts, place: Floats, cause: str, pace: float, learnt: bool) -> bool:
-        """False if going is of no use. `learnt`: it has just seen what may be in its way."""
+    def go(self, acts: Acts, place: Floats, cause: str, pace: float) -> bool:
+        """False if going is of no use."""
         walking = self._goal is not None and acts.start < self._ends
         if self._goal is not None and walking:
             moved = np.linalg.norm(place - self._goal) > NEW_GOAL_M
             if not (moved and acts.start - self._began >= RESOLVE_S):
-                if not learnt:
+                if self.unknown == self._unknown_then:
                     return True
                 place = self._goal
         elif acts.start < self._ends + PAUSE_S:
@@ -91,6 +92,7 @@ class Feet:
             self._began, self._ends = acts.start, max(self._ends, acts.start + PAUSE_S)
             return False
         acts.behaviors.append(behavior)
+        self._unknown_then = self.unknown
         self._latest, self._goal, self._began = behavior, None, acts.start
         self._ends = acts.start + sum(phase.preferred for phase in behavior.phases)
         return True

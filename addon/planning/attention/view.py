@@ -33,6 +33,10 @@ class View:
         seen = self.sight.sees(self.who, what, self.time, self.way, self.degrees)
         return self.sight.place(what, self.time) if seen else None
 
+    def covers(self, place: Floats) -> bool:
+        """Whether it is in the field of view, hidden or not."""
+        return bool(self.sight.in_view(self.who, place[None], self.time, self.way, self.degrees)[0])
+
     def shows(self, points: Floats, through: Collection[str]) -> Flags:
         shown = self.sight.in_view(self.who, points, self.time, self.way, self.degrees)
         shown[shown] = self.sight.clear(self.who, points[shown], self.time, through)
@@ -58,9 +62,8 @@ class Surroundings:
         self.known: dict[str, Floats] = {}
         self._walls: dict[float, Floats] = {}
 
-    def learn(self, view: View, unheeded: Collection[str]) -> bool:
-        """Whether it saw anything for the first time."""
-        sight, count = view.sight, len(self.known)
+    def learn(self, view: View, unheeded: Collection[str]) -> None:
+        sight = view.sight
         for name in sight.world.things:
             if name in unheeded or sight.radius(name) == 0:
                 continue
@@ -70,7 +73,6 @@ class Surroundings:
             if view.shows(sight.surface(name, view.time), (name,)).any():
                 self.known[name] = triangles
                 self._walls = {}
-        return len(self.known) > count
 
     def walls(self, height: float) -> Floats:
         """The same array for as long as nothing is learnt."""
