@@ -15,6 +15,7 @@ from ..model.skeleton import Joint, Skeleton
 from ..model.stage import Figure, Track
 from ..retarget.body import figure_of
 from ..retarget.kinematics import Puppet
+from .apart import apart
 from .bone_maps import map_bones, with_saved_mapping
 from .holders import objects_of, set_value
 from .skeletons import character_axes, pose_of, read_skeleton, scale_of, snapshot
@@ -38,7 +39,7 @@ def skeleton_of(root: Object, part: Part, measured: bool = True) -> Skeleton | N
     skeleton = read_skeleton(root, bones)
     if not measured:
         return skeleton
-    with posed_by_fk(root, skeleton):
+    with apart(root), posed_by_fk(root, skeleton):
         return replace(skeleton, torso=measure_torso(root, puppet_now(skeleton)))
 
 

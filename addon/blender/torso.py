@@ -99,8 +99,8 @@ def _skins(armature: Object) -> list[tuple[Object, Mesh]]:
     shown = (
         one.evaluated_get(graph)
         for one in bpy.data.objects
-        if one.type == "MESH" and not one.hide_render and one.users_scene
-        if one.find_armature() == armature or one in children
+        if one.type == "MESH" and not one.hide_render
+        if (one.find_armature() == armature or one in children) and one.users_scene
     )
     return [(one, one.data) for one in shown if isinstance(one.data, Mesh)]
 

@@ -48,7 +48,7 @@ class Start:
     holds: bool = False
     """The script waits until it is over."""
     seconds: Span | None = None
-    amount: float = 1.0
+    amount: Span = (1.0, 1.0)
 
 
 @dataclass(frozen=True)

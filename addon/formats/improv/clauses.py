@@ -105,7 +105,9 @@ def _target(row: Row, after: str) -> str:
 def _start(row: Row, holds: bool) -> Start:
     name = row.name("an action or a script").casefold()
     seconds = row.seconds() if row.take("for") else None
-    return Start(name, holds, seconds, row.number(0, MOST_AMOUNT) if row.take("by") else 1.0)
+    least = row.number(0, MOST_AMOUNT) if row.take("by") else 1.0
+    most = row.number(least, MOST_AMOUNT) if row.take("to") else least
+    return Start(name, holds, seconds, (least, most))
 
 
 def _wait(row: Row) -> Wait:

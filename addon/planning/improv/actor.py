@@ -182,7 +182,7 @@ class Actor:
         return None
 
     def _play(self, start: Start, motive: Motive, now: float) -> Hold | None:
-        motive = replace(motive, amount=motive.amount * start.amount)
+        motive = replace(motive, amount=motive.amount * self._drawn(start.amount))
         if script := self._company.repertoire.scripts.get(start.name):
             return Hold(thread=self.start(script, motive, now + self._drawn(start.seconds)))
         action = self._company.action(start.name)
@@ -209,7 +209,8 @@ class Actor:
         return Look(AHEAD, aside if rng.random() < 0.5 else -aside, up, noise)
 
     def _drawn(self, span: Span | None) -> float:
-        return inf if span is None or span[1] == inf else float(self._rng.uniform(*span))
+        least, most = span or (inf, inf)
+        return least if least == most else float(self._rng.uniform(least, most))
 
 
 def _citing(motive: Motive) -> Motive:
