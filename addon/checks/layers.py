@@ -8,6 +8,7 @@ import numpy as np
 
 from ..blender import tracks
 from ..blender.actions import curves_in, places_of
+from ..blender.apart import apart
 from ..blender.layers import baked_holders
 from ..blender.masks import masks, visible_state
 from ..blender.session import Scene
@@ -36,9 +37,10 @@ def measure_layers(scene: Scene, cast: Mapping[str, Part], speakers: Sequence[st
                         "Map its mouth shapes, and bake again"
                     )
                 continue
-            moves[layer.name.lower()] = moved = any(
-                _moves(scene, root, keyed, layer, busy) for busy in _busiest(keyed, layer)
-            )
+            with apart(root) as own:
+                moves[layer.name.lower()] = moved = any(
+                    _moves(own, root, keyed, layer, busy) for busy in _busiest(keyed, layer)
+                )
             density[layer.name.lower()] = _keys_per_frame(keyed, layer)
             if not moved:
                 causes = dict.fromkeys(c for holder in keyed for c in masks(root, holder, layer))

@@ -7,6 +7,7 @@ import bpy
 
 from ...model.face_rig import Drawing, FaceRig, Pose
 from ...retarget.face.families import Family, Recipe, load_families
+from ..apart import apart
 from .bench import parts_of, scaled, unperformed
 from .bones import BoneFace
 from .calibration import Gauge, Player
@@ -30,7 +31,7 @@ def find_face(root: bpy.types.Object, overrides: Overrides | None = None) -> Fac
     families = load_families()
     check_roles(root, overrides, families)
     parts = parts_of(root)
-    with unperformed(parts):
+    with apart(root), unperformed(parts):
         sources = [*blended_sources(parts), *drawn_sources(parts, families)]
         casts = {
             name: cast_family(family, sources, overrides, parts)
@@ -68,7 +69,7 @@ def find_face(root: bpy.types.Object, overrides: Overrides | None = None) -> Fac
 def lip_probe(root: bpy.types.Object, rig: FaceRig) -> LipProbe | None:
     """Where the lips are, for `lip_gap`. None for a drawn mouth, or skin that never parts."""
     parts = parts_of(root)
-    with unperformed(parts):
+    with apart(root), unperformed(parts):
         return _find_lips(parts, rig.speech)
 
 
