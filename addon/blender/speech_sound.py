@@ -26,9 +26,9 @@ def shape_speech(scene: Scene, schedule: Schedule, clock: Clock) -> None:
     said = {say.utterance.line.id: timed for timed, say in schedule.having(Say)}
     for strip in (one for one in strips_with_sound(scene) if one.get(TAG)):
         lines = list(_tag(strip).lines)
-        if CUT in strip:
+        if strip.get(CUT) is not None:
             _trim(strip, -strip.pop(CUT))
-        if KEYED in strip:
+        if strip.get(KEYED) is not None:
             for frame in [key.co[0] for key in _volume_keys(scene, strip)]:
                 strip.keyframe_delete("volume", frame=frame)
             strip.volume = strip.pop(KEYED)

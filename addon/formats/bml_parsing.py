@@ -15,6 +15,8 @@ from .markup import has_words
 from .text_files import excerpt
 
 KINDS = {kind.lower(): kind for kind in SYNCS} | {"murmlgesture": "gesture", "facs": "faceFacs"}
+MOST_BEHAVIORS = 1_000
+"""In one block. The memory that solving takes grows with the square of those that are tied."""
 _STANDARD = {sync.lower(): sync for syncs in SYNCS.values() for sync in syncs}
 _NAME = re.compile(rf"[^\s:,+()]{{1,{MAX_NAME_CHARACTERS}}}")
 _REFERENCE = re.compile(
@@ -55,6 +57,9 @@ def request_of(root: Node) -> Request:
     parts = list(_parts(root, required=False))
     nodes = [(node, required) for node, required in parts if node.name != "constraint"]
     nodes += [(_interrupt(root, target), False) for target in root.names("interrupt")]
+    if len(nodes) > MOST_BEHAVIORS and "version" not in root.ours:
+        cause = f"has over {MOST_BEHAVIORS:,} behaviours"
+        raise InputError(root.place, cause, "Divide it into blocks that follow one another")
     ids = _behavior_ids(name, [node for node, _ in nodes])
     ties: list[Constraint] = []
     needed: set[str] = set()

@@ -69,18 +69,16 @@ def is_bml(file: TextFile) -> bool:
 
 
 def read_bml(file: TextFile) -> Dialogue:
-    """A message that cannot be parsed is left out with a warning, as it would be live."""
+    """A message that cannot be parsed gives a warning, as it would be live."""
     if not (messages := messages_in(file)):
         raise InputError(file.place(), "has no <bml> block", "Check that it is the right file")
-    sound, warnings, taken = [], list(file.warnings), set[str]()
+    warnings, taken = list(file.warnings), set[str]()
     lines: list[Line] = []
     actors: dict[str, str] = {}
     for message in messages:
         if isinstance(meaning := parse(message), Fault):
             warnings.append(str(meaning))
-            continue
-        sound.append(message)
-        if isinstance(meaning, Request):
+        elif isinstance(meaning, Request):
             lines += named_apart((ask.line for ask in meaning.asks if ask.line), taken)
             names = (*meaning.cast, meaning.block.character, *(a.character for a in meaning.asks))
             for name in filter(None, names):
@@ -91,7 +89,7 @@ def read_bml(file: TextFile) -> Dialogue:
         file.path,
         tuple(spelt),
         tuple(warnings),
-        messages=tuple(sound),
+        messages=tuple(messages),
         actors=tuple(actors.values()),
     )
 

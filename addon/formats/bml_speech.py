@@ -49,23 +49,29 @@ def line_of(speech: Node, name: str, speaker: str) -> Line:
         mood=ours.get("mood"),
     )
     words, phones = _marks(speech, "word", "text"), _marks(speech, "phone", "symbol")
-    if words and _letters(text) == _letters("".join(word.label for word in words)):
-        audio = named_sound(Path(place.file), ours.get("audio", ""))
-        everything = (*words, *phones, *_marks(speech, "sound", "kind"))
-        line = replace(
-            line,
-            start=min(mark.start for mark in everything),
-            end=max(mark.end or 0.0 for mark in everything),
-            words=words,
-            phones=phones,
-            sound_file=audio,
-            sound_start=number(ours.get("audiostart", "0"), place) if audio else None,
-        )
+    if words and _letters(text) != _letters("".join(word.label for word in words)):
+        words = ()
+    elif "line" in ours:
         with suppress(msgspec.DecodeError):
             emphasis = msgspec.json.decode(ours.get("emphasis", "[]"), type=tuple[int, ...])
             notes = msgspec.json.decode(ours.get("directions", "[]"), type=list[tuple[int, str]])
             directions = tuple(Direction(note, word) for word, note in notes)
             line = replace(line, emphasis=emphasis, directions=directions)
+    audio, sounds = (
+        named_sound(Path(place.file), ours.get("audio", "")),
+        _marks(speech, "sound", "kind"),
+    )
+    # A synthetic voice that is fitted to given times would leave out its laughs and sighs.
+    if words and (audio or not sounds):
+        line = replace(
+            line,
+            start=min(mark.start for mark in (*words, *phones, *sounds)),
+            end=max(mark.end or 0.0 for mark in (*words, *phones, *sounds)),
+            words=words,
+            phones=phones,
+            sound_file=audio,
+            sound_start=number(ours.get("audiostart", "0"), place) if audio else None,
+        )
     check_speeches(Path(place.file), [line])
     return line
 

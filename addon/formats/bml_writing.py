@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import count, pairwise
 from xml.etree.ElementTree import Element, SubElement
 
 from ..model.changes import Activate, ParameterChange
@@ -29,12 +29,15 @@ _DIRECTIONS = ("LEFT", "UPLEFT", "UP", "UPRIGHT", "RIGHT", "DOWNRIGHT", "DOWN", 
 def bml(schedule: Schedule, characters: Iterable[str]) -> str:
     """Times are seconds from the block's start. Core BML has one character for each block."""
     cast = list(characters)
-    block = Element("bml", {"xmlns": BML, "xmlns:byplay": NAMESPACE, "id": "bml1"})
+    # An interrupt among the behaviours has done its work, and must not find this block.
+    named = {getattr(timed.behavior.detail, "block", "") for timed in schedule.behaviors}
+    name = next(f"bml{number}" for number in count(1) if f"bml{number}" not in named)
+    block = Element("bml", {"xmlns": BML, "xmlns:byplay": NAMESPACE, "id": name})
     if len(cast) == 1:
         block.set("characterId", cast[0])
     block.set("byplay:version", str(VERSION))
     block.set("byplay:characters", as_text(cast))
-    taken = {"bml1"}
+    taken = {name}
     for timed in schedule.behaviors:
         block.append(_behavior(timed, _xml_id(timed.behavior.id, taken)))
     return xml_text(block)
@@ -166,9 +169,8 @@ def _ours(values: Mapping[str, object]) -> dict[str, str]:
 def _xml_id(name: str, taken: set[str]) -> str:
     """BML's references are made of ids and colons, so an id is letters, digits and `_`."""
     unique = stem = re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII)
-    count = 1
+    numbers = count(2)
     while unique in taken:
-        count += 1
-        unique = f"{stem}_{count}"
+        unique = f"{stem}_{next(numbers)}"
     taken.add(unique)
     return unique

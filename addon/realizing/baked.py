@@ -81,9 +81,9 @@ def beneath(setting: Setting, automatic: Schedule, written: Schedule) -> Schedul
         if isinstance(detail, Look):
             steady = not detail.averted and behavior.character not in aimed
             return steady or timed is first[behavior.character]
-        if behavior.kind == "postureShift":
+        if behavior.kind == "postureShift" and isinstance(detail, Act):
             return timed.end <= posed.get(behavior.character, inf)
-        return behavior.kind == "posture" or behavior.lexeme == "BLINK"
+        return behavior.lexeme in ("IDLE", "BREATH", "BLINK") or behavior.cause == "the style"
 
     def steadied(timed: Timed) -> Timed:
         if not isinstance(look := timed.behavior.detail, Look):

@@ -12,14 +12,14 @@ from ..formats.bml_speech import words_and_marks
 from ..formats.limits import MAX_SCENE_S
 from ..formats.text_files import excerpt
 from ..model.changes import Activate, Curve, ParameterChange, Wait
-from ..model.details import Detail, Influence, Interrupt, Look, Say
+from ..model.details import Detail, Influence, Interrupt, Look, Say, point_named
 from ..model.errors import InputError
 from ..model.score import DIRECTED, Behavior, Phase
 from ..model.stroke import Side
 from ..model.transcript import Utterance
 from ..planning.gesture.directed import HOLD_S
 from ..planning.named import POINT, gesture_phases
-from .faces import face
+from .faces import AMOUNT, face
 from .lexemes import Lexicon
 from .murml import murml_gesture
 
@@ -33,6 +33,8 @@ INFLUENCES: tuple[Influence, ...] = ("EYES", "HEAD", "NECK", "SHOULDER", "WAIST"
 CURVES: dict[str, Curve] = {"LINEAR": "linear", "SINE": "smooth", "INSTANT": "instant"}
 GAZE_S = (0.5, 1.0, 0.45)
 """There, on the target, and back."""
+HEAD_GAIN = 1.8
+"""BML's amount of 1 is the most that a head does, and ours a clear nod."""
 CHANGE_S = 0.5
 
 
@@ -52,7 +54,10 @@ def build(ask: Ask, cause: str, lexicon: Lexicon, now: float) -> Behavior:
     if ask.kind.startswith("face"):
         return face(ask, cause, lexicon)
     if ask.kind == "head":
-        amount, repetition = node.number("amount", 1, -3, 3), node.number("repetition", 1, 0, 100)
+        amount, repetition = (
+            HEAD_GAIN * node.number("amount", AMOUNT, -2, 2),
+            node.number("repetition", 1, 0, 100),
+        )
         lexeme, count = node.need("lexeme").upper(), max(round(repetition), 1)
         return lexicon.named.head(
             ask.id, ask.character, lexeme, cause, amount=amount, repetition=count
@@ -116,19 +121,20 @@ def _gesture(ask: Ask, cause: str, lexicon: Lexicon, now: float) -> Behavior:
 
 
 def _is_to_the_left(who: str, target: str, lexicon: Lexicon, now: float) -> bool:
-    setting = lexicon.setting
-    if "," not in target and target not in (*setting.world.people, *setting.world.things):
+    setting, point = lexicon.setting, point_named(target)
+    if not point and target not in setting.world.people and target not in setting.world.things:
         return False
     at = setting.blocking.where(who, now)
-    away = np.subtract(setting.blocking.position(target, now), at.place)
+    away = np.subtract(point or setting.blocking.position(target, now), at.place)
     right = away[0] * cos(at.heading) + away[1] * sin(at.heading)
     return bool(right < -0.2 * np.hypot(away[0], away[1]))
 
 
 def _look(ask: Ask, lexicon: Lexicon) -> Look:
     node = ask.node
-    degrees = node.number("offsetAngle", 0, -180, 180)
-    way = radians(45 * OFFSETS.index(node.choice("offsetDirection", OFFSETS, "RIGHT")))
+    direction = node.choice("offsetDirection", (*OFFSETS, "NONE"), "RIGHT")
+    degrees = node.number("offsetAngle", 0, -180, 180) * (direction != "NONE")
+    way = radians(45 * (*OFFSETS, "NONE").index(direction))
     influence = node.choice("influence", INFLUENCES)
     return Look(
         lexicon.target(node, node.need("target")),

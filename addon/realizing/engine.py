@@ -8,17 +8,16 @@ from ..formats.bml_reading import Anticipation, Lateness, parse
 from ..model.errors import InputError
 from ..model.events import Event, Message
 from ..model.feedback import Fault, FaultType
-from ..model.movement import Movement
 from ..model.schedule import Timed
-from ..model.score import Behavior, Block, Constraint, SyncRef
+from ..model.score import Behavior, Constraint, SyncRef
 from ..model.transcript import Utterance
-from ..planning.body import CannotMove, Cue
 from ..planning.setting import Setting
 from ..scheduling.agenda import Agenda
 from .building import build, speech
 from .lexemes import Lexicon, NoTargetError
 from .postures import Built, Mover, locomotion, posture
 from .restoring import as_written, restored
+from .walking import Walks, with_movements, without
 
 NEAR_ENOUGH_S = 0.05
 """A speech whose written start and end miss its length by less than this keeps both."""
@@ -39,8 +38,7 @@ class Engine:
         unnamed = (name for name in self._cast.values() if name not in speakers)
         self._default = next(unnamed, next(iter(self._cast.values()), ""))
         self._changes: dict[str, Timed | None] = {}
-        self._moving: dict[str, float] = {}
-        """When each movement that may yet be dropped starts."""
+        self._walks = Walks(setting)
 
     def send(self, message: Message, utterances: Sequence[Utterance | None] = ()) -> Event | None:
         """`utterances` are its `speeches`, heard. An `<event>` is handed back, for the minds."""
@@ -64,17 +62,13 @@ class Engine:
 
     def _gather(self, now: float) -> None:
         self.agenda.reach(now)
-        for name, timed in self.agenda.changes().items():
-            self._changes[name] = timed
-            if timed and isinstance(timed.behavior.detail, Movement):
-                self._setting.blocking.commit(timed)
-                self._moving[name] = timed.start
-            elif self._moving.pop(name, None) is not None and timed is None:
-                self._setting.blocking.withdraw(name)
-        self._moving = {name: start for name, start in self._moving.items() if start >= now - 1}
+        changes = self.agenda.changes()
+        self._walks.tell(changes)
+        self._changes |= changes
 
     def _take(self, request: Request, utterances: Sequence[Utterance | None], now: float) -> None:
         self._gather(now)
+        self._walks.forget(now)
         voiced = dict(zip((a.id for a in request.asks if a.line), utterances, strict=False))
         named = request.block.character
         block = replace(request.block, character=self._who(named) or named)
@@ -95,8 +89,10 @@ class Engine:
             if ask.kind == "speech":
                 behaviors[-1] = _fitted(behaviors[-1], ask, ties)
         block = replace(block, behaviors=tuple(behaviors), constraints=tuple(ties))
-        block = _without(block, {ask.id for ask, *_ in failures})
-        block = self._with_movements(block, movers, failures, now)
+        block = without(block, {ask.id for ask, *_ in failures})
+        if movers:
+            block, refused = with_movements(block, movers, self.agenda, self._setting.blocking, now)
+            failures += [(ask, "CANNOT_CREATE_BEHAVIOR", why) for ask, why in refused]
         for ask, fault, cause in [one for one in failures if one[0].required][:1]:
             text = f"{ask.node.place}: {block.id} was refused: {ask.id} is required, but {cause}"
             self.agenda.warn(Fault(now, block.id, fault, text, block.character))
@@ -138,58 +134,6 @@ class Engine:
             cause = f"{error.cause}. {error.remedy}"
             return "NO_SUCH_TARGET" if missing else "CANNOT_CREATE_BEHAVIOR", cause
         return built
-
-    def _with_movements(
-        self,
-        block: Block,
-        movers: dict[str, tuple[Ask, Mover]],
-        failures: list[Failure],
-        now: float,
-    ) -> Block:
-        """A walk's length depends on where the one before it ends, so each is made in turn."""
-        made = []
-        while movers:
-            starts = {one.behavior.id: one.start for one in self.agenda.foresee(block, now)}
-            name = min(movers, key=lambda name: (starts.get(name, now), name))
-            ask, mover = movers.pop(name)
-            stand_in = next((one for one in block.behaviors if one.id == name), None)
-            if stand_in is None:
-                continue
-            try:
-                real = mover(Cue(name, stand_in.character, starts.get(name, now), stand_in.cause))
-            except CannotMove as error:
-                failures.append((ask, "CANNOT_CREATE_BEHAVIOR", str(error)))
-                block = _without(block, {ask.id})
-                continue
-            made.append(name)
-            real = replace(real, kind=stand_in.kind, required=stand_in.required)
-            others = (one for one in block.behaviors if one is not stand_in)
-            block = replace(block, behaviors=(*others, real))
-            for timed in self.agenda.foresee(block, now):
-                if timed.behavior is real and isinstance(real.detail, Movement):
-                    self._setting.blocking.commit(timed)
-        for name in made:  # until the agenda has accepted them
-            self._setting.blocking.withdraw(name)
-        return block
-
-
-def _without(block: Block, names: set[str]) -> Block:
-    """Their parts go with them."""
-    if not names:
-        return block
-
-    def kept(name: str) -> bool:
-        return name not in names and name.rpartition(".")[0] not in names
-
-    return replace(
-        block,
-        behaviors=tuple(one for one in block.behaviors if kept(one.id)),
-        constraints=tuple(
-            tie
-            for tie in block.constraints
-            if kept(tie.first.behavior) and kept(tie.second.behavior)
-        ),
-    )
 
 
 def _fitted(said: Behavior, ask: Ask, ties: dict[Constraint, None]) -> Behavior:

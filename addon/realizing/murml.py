@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..formats.bml_tree import Node
+from ..formats.bml_tree import Node, number
 from ..formats.text_files import excerpt
 from ..model.arrays import Floats
 from ..model.easing import spline
@@ -25,7 +25,6 @@ from ..model.stroke import (
     Gesture,
     Side,
     Stroke,
-    travel_time,
 )
 from ..retarget.limb import Limb, palm_of, solve
 from .lexemes import Lexicon
@@ -37,11 +36,14 @@ SLOTS = {
     "palmorientation": "palm",
 }
 WAYS = {"U": UP, "D": -UP, "R": RIGHT, "L": -RIGHT, "A": FORWARD, "T": -FORWARD}
+GUIDES = ("normal", "shape", "extension", "roundness", "skewedness")
 USUAL_PLACE = np.array([0.0, 0.52, -0.35])
 PALM_LIMITS = np.radians([110, 70, 30])
 SWIVELS = np.radians(np.arange(0, 81, 10))
 STILL_S = 0.3
 """The stroke of a gesture that has only one pose."""
+PACE_S = 0.6
+"""More, for each arm length that the wrist travels."""
 MOST_KEYS = 64
 
 Scope = tuple[Side, bool]
@@ -53,6 +55,8 @@ class Value:
     node: Node
     text: str
     mirrored: bool
+    guides: dict[str, str] = field(default_factory=dict)
+    """For the end of a movement: the `normal`, `shape` and `extension` of a curve to it."""
 
 
 def murml_gesture(node: Node, sides: tuple[Side, ...], lexicon: Lexicon) -> Gesture | None:
@@ -64,9 +68,9 @@ def murml_gesture(node: Node, sides: tuple[Side, ...], lexicon: Lexicon) -> Gest
     if not slots:
         return None
     poses = [_poses(own, side, lexicon) for side, own in slots.items()]
-    seconds = max(float(travel_time(one[:-1:4], one[4::4]).sum()) - 0.85 for one in poses)
+    way = max(float(length(np.diff(one[:, WRIST], axis=0)).sum()) for one in poses)
     second = poses[1] if len(poses) > 1 else None
-    stroke = Stroke("murml", "murml", poses[0], max(seconds, STILL_S), 0.7, second)
+    stroke = Stroke("murml", "murml", poses[0], STILL_S + PACE_S * way, 0.7, second)
     return Gesture(stroke, tuple(slots), meaning="directed")
 
 
@@ -82,9 +86,17 @@ def _values(node: Node, scopes: list[Scope]) -> Iterator[tuple[Side, str, Value]
     if (slot := SLOTS.get(node.need("slot").lower())) is None:
         remedy = "Use HandLocation, HandShape, ExtFingerOrientation or PalmOrientation"
         raise InputError(node.place, f"{excerpt(node.get('slot'))} is no slot", remedy)
-    texts = [one.need("name") for one in node.find("value")] or [node.need("value")]
+    values = [] if any(node.find("value")) else [Value(node, node.need("value"), False)]
+    for element in list(node.find("dynamicelement")) or [node]:
+        given = [(one.get("type").lower(), one.need("name")) for one in element.find("value")]
+        guides = {kind: text for kind, text in given if kind in GUIDES}
+        values += [
+            Value(node, text, False, guides if kind == "end" else {})
+            for kind, text in given
+            if kind not in GUIDES
+        ]
     for side, mirrored in scopes:
-        yield from ((side, slot, Value(node, text, mirrored)) for text in texts[:MOST_KEYS])
+        yield from ((side, slot, replace(one, mirrored=mirrored)) for one in values[:MOST_KEYS])
 
 
 def _poses(slots: dict[str, list[Value]], side: Side, lexicon: Lexicon) -> Floats:
@@ -97,7 +109,10 @@ def _poses(slots: dict[str, list[Value]], side: Side, lexicon: Lexicon) -> Float
         return spline(np.linspace(0, 1, SAMPLES), np.linspace(0, 1, len(rows)), rows)
 
     poses = np.tile(REST, (SAMPLES, 1))
-    places = [_place(one, outward(one), lexicon) for one in slots.get("place", ())]
+    places: list[Floats] = []
+    for one in slots.get("place", ()):
+        place = _place(one, outward(one), lexicon)
+        places += [*_curve(one, outward(one), places[-1], place), place] if places else [place]
     poses[:, WRIST] = path(places or [USUAL_PLACE])
     if "shape" in slots:
         poses[:, CURLS.start : SPREAD + 1] = path([_shape(one, lexicon) for one in slots["shape"]])
@@ -146,6 +161,20 @@ def _place(value: Value, outward: float, lexicon: Lexicon) -> Floats:
             known = ", ".join([*words.heights, *words.sides, *words.depths])
             raise InputError(value.node.place, f"{excerpt(word)} is no location", f"Use {known}")
     return np.asarray(place * min(0.97 / float(length(place)[0]), 1.0))
+
+
+def _curve(value: Value, outward: float, start: Floats, end: Floats) -> list[Floats]:
+    """Places on the way, which bulge to one side as seen from the normal; an S to both."""
+    if "normal" not in value.guides:
+        return []
+    shape, normal = value.guides.get("shape", "LeftC"), replace(value, text=value.guides["normal"])
+    size = number(value.guides.get("extension", "0.5"), value.node.place, 0, 3) / 2
+    bulge = size * outward * cross(_way(normal, outward), end - start)
+    bulge *= -1 if shape.startswith("Right") else 1
+    waves = 2 if shape.endswith("S") else 1
+    return [
+        start + t * (end - start) + np.sin(waves * np.pi * t) * bulge for t in (0.25, 0.5, 0.75)
+    ]
 
 
 def _shape(value: Value, lexicon: Lexicon) -> Floats:

@@ -19,6 +19,7 @@ from ..planning.heads import HEAD_TIMES_S
 from .lexemes import Lexicon
 
 T = TypeVar("T")
+ROUNDING = 1e-3
 KINDS_OF = {
     "Gesture": ("gesture", "pointing"),
     "HeadMove": ("head",),
@@ -46,7 +47,7 @@ def restored(ask: Ask, lexicon: Lexicon) -> Behavior | None:
     if (
         ask.kind not in KINDS_OF.get(name, (ask.kind,))
         or (isinstance(detail, HeadMove) and behavior.lexeme not in HEAD_TIMES_S)
-        or any(node.get(key) != core.get(key, "").strip() for key in EDITABLE)
+        or any(_differ(node.get(key), core.get(key, "").strip()) for key in EDITABLE)
         or any((one.get("lexeme") or one.get("type")) != behavior.lexeme for one in posed)
     ):
         return None
@@ -79,6 +80,13 @@ def as_written(behavior: Behavior, ask: Ask) -> Behavior:
         cutoff=cutoff if cutoff and len(cutoff.planned) == len(behavior.syncs) else None,
         changes=tuple(noted("changes", list[Change], [])),
     )
+
+
+def _differ(written: str, own: str) -> bool:
+    try:
+        return not abs(float(written) - float(own)) < ROUNDING
+    except ValueError:
+        return written != own
 
 
 def _stroke(lexicon: Lexicon, character: str, name: str) -> Stroke:

@@ -43,6 +43,8 @@ def verdict(new: Run, old: Run, now: float) -> Verdict:
     if _has_made_its_point(old, now) and _is_loose(old, "relax") and _is_loose(old, "end"):
         return "take over"
     firm = old.timed.behavior.required and not new.timed.behavior.required
+    # BML lets no merged block change an earlier one.
+    firm |= new.entry.reported and old.entry.reported and old.entry.number < new.entry.number
     return "lose" if firm or old.timed.start >= now - SAME_S else "displace"
 
 

@@ -7,6 +7,9 @@ import numpy as np
 
 from .pegs import ORIGIN, SLACK_S, Pegs, Point
 
+FEW_PEGS = 40
+NOISE_S = 1e-11
+
 
 @dataclass(frozen=True, order=True)
 class Gap:
@@ -36,10 +39,21 @@ class _Cluster:
 
     def cap(self, first: Point, second: Point, most: float) -> None:
         i, j = self.index[first], self.index[second]
-        if most < self.longest[i, j]:
+        if most < self.longest[i, j] and len(self.index) > FEW_PEGS:
+            self._cap_among_many(i, j, most)
+        elif most < self.longest[i, j]:
             by_this_gap = self.longest[:, i, None] + most + self.longest[j]
             np.minimum(self.longest, by_this_gap, out=self.longest)
             np.fill_diagonal(self.longest, 0.0)
+
+    def _cap_among_many(self, i: int, j: int, most: float) -> None:
+        """Only the pegs whose way to the one, or from the other, gets shorter are touched."""
+        to, onward = self.longest[:, i] + most, self.longest[j]
+        rows = np.flatnonzero(to < self.longest[:, j] - NOISE_S)
+        columns = np.flatnonzero(most + onward < self.longest[i] - NOISE_S)
+        part = np.ix_(rows, columns)
+        self.longest[part] = np.minimum(self.longest[part], to[rows, None] + onward[columns])
+        self.longest[rows, rows] = 0.0
 
 
 class Network:
