@@ -90,6 +90,7 @@ def plan(
     else:
         from .formats.improv import repertoire_of
         from .pipeline import direct, setting_of
+        from .visiting import sense_visit
 
         settings = updated(Settings(), options)
         project = Project(_read(input, text, fps), settings=settings)
@@ -101,7 +102,9 @@ def plan(
         names += repertoire_of(project).actors
         project = replace(project, cast=dict.fromkeys(names or ["SPEAKER"], Part()))
         rate = DEFAULT_RATE if fps is None else frame_rate(fps)
-        performance = direct(setting_of(project, Clock(rate, 1)), transcript)
+        clock = Clock(rate, 1)
+        visit = sense_visit(None, project, clock, progress)
+        performance = direct(replace(setting_of(project, clock), visit=visit), transcript)
     result = performance.report()
     if target is not None:
         write_output(target, performance.lines, result, rate, performance.schedule)
