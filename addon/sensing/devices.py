@@ -73,5 +73,7 @@ def _library(module: str, package: str, place: Place, flag: str) -> Any:
         return importlib.import_module(module)
     except (ImportError, OSError) as error:
         cause = f"needs the package {package}, which cannot be loaded ({error})"
-        remedy = f"Install it with `pip install {package}`, or give a recording with {flag}"
+        absent = isinstance(error, ModuleNotFoundError)
+        install = f"it with `pip install {package}`" if absent else "the library that it lacks"
+        remedy = f"Install {install}, or give a recording with {flag}"
         raise InputError(place, cause, remedy) from None

@@ -92,6 +92,11 @@ def test_phrases_wait_their_turn_and_are_not_repeated(folder):
         assert (play.file, play.placement.source) == (one.utterance.audio, "ANN")
 
 
+def test_a_phrase_reports_a_direction_that_is_not_understood(folder):
+    (folder / "visit.toml").write_text(VISIT.replace('["Maybe.", "My map."]', '"(frobs) Maybe."'))
+    assert any("frobs" in one for one in perform(folder, "0 /say thanks").warnings)
+
+
 def test_a_recorded_phrase_is_aligned(folder, shared):
     take = shared / "speech" / "aus_msajc003.wav"
     text = take.with_suffix(".txt").read_text().strip()

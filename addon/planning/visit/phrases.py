@@ -81,12 +81,15 @@ class Speaking:
         fresh = [one for one in every if one is not self._last.get((actor, name))] or every
         chance = stream(self._setting.project.settings.seed, actor, "phrase", name, self._count)
         phrase = self._last[actor, name] = fresh[chance.integers(len(fresh))]
-        block = phrase_block(self._setting, f"phrase{self._count}", phrase, name, cause)
+        block, warnings = _perform(self._setting, f"phrase{self._count}", phrase, name, cause)
+        self._warnings += warnings
         self._saying[actor] = name, now + _speech_start(phrase) + _speech_length(phrase)
         return block
 
 
-def phrase_block(setting: Setting, identity: str, phrase: Phrase, name: str, cause: str) -> Block:
+def _perform(
+    setting: Setting, identity: str, phrase: Phrase, name: str, cause: str
+) -> tuple[Block, tuple[str, ...]]:
     """The actor looks at the listener meanwhile, and the others look at the actor."""
     heard, listener = phrase.utterance, setting.visit.listener
     actor, audio_start = heard.line.speaker or "", _speech_start(phrase) - heard.start
@@ -97,7 +100,8 @@ def phrase_block(setting: Setting, identity: str, phrase: Phrase, name: str, cau
     style = setting.styles[actor]
     # The face at rest is there already.
     style = structs.replace(style, face=structs.replace(style.face, mood={}))
-    (planned,) = plan([utterance], talk, {actor: style}, layers).score
+    whole = plan([utterance], talk, {actor: style}, layers)
+    (planned,) = whole.score
     kept = {
         one.id: replace(one, lexeme=name, cause=cause, priority=DIRECTED)
         if one.kind == "speech"
@@ -126,7 +130,7 @@ def phrase_block(setting: Setting, identity: str, phrase: Phrase, name: str, cau
         for target, why in [(listener, cause) if who == actor else (actor, f"{actor} speaks")]
         if target != who
     ]
-    return Block(identity, (*kept.values(), sound, *looks), tuple(ties))
+    return Block(identity, (*kept.values(), sound, *looks), tuple(ties)), whole.warnings
 
 
 def _speech_start(phrase: Phrase) -> float:
