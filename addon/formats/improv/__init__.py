@@ -9,7 +9,7 @@ from ...model.errors import Place
 from ...model.project import Project
 from ...model.scripts import Repertoire, Step
 from ..text_files import read_text
-from .clauses import read_clause
+from .clauses import VERBS, read_clause
 from .outline import row_of
 from .repertoire import Source, check_names, read_repertoire
 
@@ -44,7 +44,7 @@ def read_improv(path: Path) -> Dialogue:
 def read_order(text: str, place: Place, repertoire: Repertoire) -> Step:
     """One clause, as a director gives it. The bare name of an action or a script plays it."""
     row = row_of(text, place)
-    if row.next.casefold() in (*repertoire.actions, *repertoire.scripts) and "=" not in text:
+    if row.next and row.next.casefold() not in VERBS and "=" not in text:
         row.words.insert(0, "play")
     step = Step(read_clause(row), place)
     row.end()
