@@ -5,10 +5,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from .model.dialogue import Line
+from .model.dialogue import Dialogue, Line
 from .model.errors import InputError, Place
 
 CHARACTER_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".vrm")
+_SUBJECT = re.compile(
+    r"(?:^|[,;]|\b(?:until|till|when|while|once|after|before|as|if|and|then)\b)\s*(\w+)(?= \w+s\b)",
+    re.IGNORECASE,
+)
 
 Who = str | Path
 CastOption = Mapping[str, Who] | Who | Sequence[Who]
@@ -49,6 +53,15 @@ def match_by_name(speakers: Iterable[str], objects: Sequence[str]) -> dict[str, 
         if len(fitting) == 1:
             matches[speaker] = fitting[0]
     return matches
+
+
+def doers(dialogue: Dialogue | None) -> list[str]:
+    """The names over wordless speeches, and the words that may be the subject of a direction."""
+    lines, own = (dialogue.lines, dialogue.directions) if dialogue else ((), ())
+    directions = [*own, *(one for line in lines for one in line.directions)]
+    names = [one.actor for one in directions if one.actor]
+    names += [name for one in directions for name in _SUBJECT.findall(one.text)]
+    return list({name.casefold(): name for name in reversed(names)}.values())[::-1]
 
 
 def players(lines: Sequence[Line], cast: Sequence[str]) -> dict[str, str]:

@@ -29,7 +29,7 @@ from .report import Report
 from .revising.changes import with_line_edits
 from .revising.line_ids import with_dialogue
 from .revising.spans import kept_starts
-from .staging import prop_names, with_cast, with_speakers, world_of
+from .staging import prop_names, with_cast, with_mimes, with_speakers, world_of
 from .visiting import sense_visit
 
 
@@ -98,6 +98,7 @@ def gather(scene: Scene, job: Job, stored: Project | None) -> Project:
         project = with_line_edits(project, line, take=take)
     project = with_cast(scene, project, job.cast, job.progress)
     project = with_speakers(scene, project, project.dialogue.speakers if project.dialogue else ())
+    project = with_mimes(scene, project) if dialogue is not None else project
     return replace(project, edits=strip_edits(scene, clock, project.edits))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .blender import session
 from .blender.bodies import figure_now
+from .blender.bone_maps import map_bones
 from .blender.eye_rig import target_of
 from .blender.holders import objects_of
 from .blender.importing import import_character
@@ -16,7 +17,7 @@ from .blender.sampling import sample_scene
 from .blender.session import Scene
 from .blender.storage import load_project
 from .blender.survey import survey
-from .casting import is_file, match_by_name
+from .casting import doers, is_file, match_by_name
 from .model.clock import Clock
 from .model.errors import InputError, Place
 from .model.progress import Progress
@@ -37,6 +38,20 @@ def with_speakers(scene: Scene, project: Project, speakers: Sequence[str]) -> Pr
         found = {waiting[0]: free[0]}
     cast |= {name: replace(cast[name], object=rig) for name, rig in found.items()}
     return replace(project, cast=cast)
+
+
+def with_mimes(scene: Scene, project: Project) -> Project:
+    """Also cast the scene's characters that directions have do something, as in `until Ann sits`."""
+    taken = {part.object for part in project.cast.values()}
+    free = [name for name in session.armature_names(scene) if name not in taken]
+    known = {name.casefold() for name in project.cast}
+    named = [name for name in doers(project.dialogue) if name.casefold() not in known]
+    found = {
+        name: Part(rig)
+        for name, rig in match_by_name(named, free).items()
+        if map_bones(scene.objects[rig], {}).bones.get("head")  # and so is no rigged door
+    }
+    return replace(project, cast=project.cast | found)
 
 
 def with_cast(
