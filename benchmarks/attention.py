@@ -35,7 +35,7 @@ PATHS = {
     "rolls through": ((0, 3, -4), (1.5, 0, -4), (3, -2, -4)),
     "turns up at 3 s": comes_out_by_the_crate(3),
     "turns up at 5.1 s": comes_out_by_the_crate(5.1),
-    "turns up during the walk": comes_out_by_the_crate(7.7),
+    "turns up during the walk": comes_out_by_the_crate(6.5),
 }
 SCRIPTS = {
     "silent": "ANN: (watches Ball)",

@@ -55,10 +55,11 @@ def guess(
 ) -> Guess:
     if old is not None and now - old.since < habit.glance - 1e-6:
         return old
-    (grid, odds), eye = belief.map, view.eye
+    grid, odds = belief.map
+    eye = view.eye
     ways = unit(grid.centres - eye)
     ahead = ways @ view.sight.ahead(view.who, view.time)
-    appeal: Floats = (1.0 - EYES_COST * (1 - ways @ view.way)) * (1.0 - BODY_COST * (1 - ahead))
+    appeal = np.asarray((1 - EYES_COST * (1 - ways @ view.way)) * (1 - BODY_COST * (1 - ahead)))
     if not habit.can_turn:
         appeal[ahead <= OVER_THE_SHOULDER] *= 1e-6
     best = likeliest(belief, appeal)

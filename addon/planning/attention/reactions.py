@@ -102,7 +102,8 @@ class Shower:
             acts.add("face", felt.upper(), cause, Feeling(units, amount, settles=0.8), phases)
         if Layer.IDLE in self._layers and reaction.posture:
             phases = [Phase(reaction.attack + 0.2), Phase(reaction.hold), Phase(RELEASE_S + 0.2)]
-            acts.add("posture", felt.upper(), cause, Act(reaction.posture, amount, noise), phases)
+            act = Act(reaction.posture, reaction.size * amount, noise)
+            acts.add("posture", felt.upper(), cause, act, phases)
         lasting = tuple(one.id.rpartition(":")[2] for one in acts.behaviors[first:])
         self._showing = acts.id, lasting, acts.start + reaction.attack + 0.25
         self.latest = felt, acts.start + reaction.attack + reaction.hold

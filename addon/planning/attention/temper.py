@@ -73,6 +73,7 @@ class Reaction(Record, frozen=True):
     least: Share = field(default=0.0, name="from")
     again: Amount = 0.0
     posture: str | None = None
+    size: Amount = 1.0
     head: HeadReaction | None = None
     retreat: Amount = 0.0
     memory: dict[str, Share] = field(default_factory=dict)

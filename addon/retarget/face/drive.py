@@ -20,9 +20,18 @@ SHUT_EYE = 0.9  # a blink that gets this far must not be lost to key fitting
 
 
 def drive_face(
-    rig: FaceRig, mouth: Mouth | None, expression: Units, lids: Units, fps: float
+    rig: FaceRig,
+    mouth: Mouth | None,
+    expression: Units,
+    lids: Units,
+    fps: float,
+    faint: bool = False,
 ) -> Signals:
-    """The signals of every control that moves, by layer. All inputs have the same length."""
+    """The signals of every control that moves, by layer. All inputs have the same length.
+
+    `faint` keeps those that never move enough to be seen, so that what is keyed at one time does
+    not depend on what happens at another.
+    """
     feeling = _follow(rig.features, expression)
     offsets = {
         Layer.GAZE: _mix(_follow(rig.features, _lids_in_turn(lids))),
@@ -47,7 +56,7 @@ def drive_face(
         signals[layer] += [
             Signal(channel.control, layer_values(channel, offset), channel.tolerance, exact[layer])
             for channel, offset in moved.items()
-            if np.abs(offset).max(initial=0.0) > channel.tolerance / 2
+            if np.abs(offset).max(initial=0.0) > (1e-6 if faint else channel.tolerance / 2)
         ]
     for layer, drawn in drawn_signals(rig, mouth, expression, lids, fps).items():
         signals[layer] += drawn
