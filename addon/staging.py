@@ -41,7 +41,7 @@ def with_speakers(scene: Scene, project: Project, speakers: Sequence[str]) -> Pr
 
 
 def with_mimes(scene: Scene, project: Project) -> Project:
-    """Also cast the scene's characters that directions have do something, as in `until Ann sits`."""
+    """Also cast, by name, those whom directions have act, as in `until Ann sits`."""
     taken = {part.object for part in project.cast.values()}
     free = [name for name in session.armature_names(scene) if name not in taken]
     known = {name.casefold() for name in project.cast}
@@ -99,6 +99,7 @@ def prop_names(scene: Scene, project: Project) -> list[str]:
     """The objects that are no part of the cast, and so can be named in a line or a direction."""
     roots = [scene.objects[part.object] for part in project.cast.values()]
     theirs = {one for root in roots for one in [*objects_of(root), target_of(root)]}
+    theirs |= {bone.custom_shape for one in scene.objects if one.pose for bone in one.pose.bones}
     return sorted(
         one.name
         for one in scene.objects
@@ -109,7 +110,7 @@ def prop_names(scene: Scene, project: Project) -> list[str]:
 def world_of(scene: Scene, project: Project, clock: Clock) -> World:
     """As far as the scene's last frame."""
     times = clock.times(max(clock.time(scene.frame_end), 0.0))
-    characters = sample_scene(scene, project.cast, (), clock, times).characters
+    characters = sample_scene(scene, project.cast, (), clock, times, faces=False).characters
     return survey(scene, characters, prop_names(scene, project), clock, times)
 
 
