@@ -37,12 +37,13 @@ def measure_layers(scene: Scene, cast: Mapping[str, Part], speakers: Sequence[st
                         "Map its mouth shapes, and bake again"
                     )
                 continue
+            peaks = list(_busiest(keyed, layer))
             with apart(root) as own:
                 moves[layer.name.lower()] = moved = any(
-                    _moves(own, root, keyed, layer, busy) for busy in _busiest(keyed, layer)
+                    _moves(own, root, keyed, layer, busy) for busy in peaks
                 )
             density[layer.name.lower()] = _keys_per_frame(keyed, layer)
-            if not moved:
+            if peaks and not moved:
                 causes = dict.fromkeys(c for holder in keyed for c in masks(root, holder, layer))
                 cause = "; ".join(causes) or "its controls deform nothing. Correct the mapping"
                 faults.append(f"{layer.value} does not move {name}: {cause}")
