@@ -20,6 +20,8 @@ FASTEST = 9.0
 JUMP_M = 0.8
 """A thing that stays in sight, and this near its course, cannot surprise."""
 FAINT = 1e-9
+WORTH_SEEING = 0.003
+"""Of the best cell's chance. A fainter cell is not tested until it has grown to this."""
 ON_THE_FLOOR_M = 0.15
 STRAYING_M = 3.0
 """With no better idea, a thing is most likely about this far from the middle of the map."""
@@ -119,13 +121,13 @@ class Belief:
             odds = _within(odds, self._reached(grid, view))
         elif self._misses == 1 and self.last is None:
             odds = _within(odds, self._reached(grid, view))
-        visible = view.cells(grid, odds > FAINT, through)
+        visible = view.cells(grid, odds > WORTH_SEEING * odds.max(), through)
         if self.last is not None and self.lost_for(view.time) < SLIPPING_S:
             course = self.last.ahead(view.time)
             if not view.shows(course[None], through)[0]:
                 visible[grid.near(course)[0]] = False
         before = grid, odds
-        odds, culled = occupancy.culled(np.where(odds > FAINT, odds, 0.0), visible)
+        odds, culled = occupancy.culled(odds, visible)
         self._left *= 1 - culled
         if self._left < self._temper.exhausted:
             self._given_up = self._given_up or before

@@ -71,12 +71,18 @@ class Grid:
         nearest = np.round(self._in_cells(place[:2])).clip(1, self.count - 2).astype(int)
         cells = nearest + AROUND
         lines = self.centres[cells[:, 0], cells[:, 1], :2] - place[:2]
-        first, second = (self.walls - place[:2]).swapaxes(0, 1)[:, None]
+        low, high = self._bounds
+        close = ((low < place[:2] + 2 * self.cell) & (high > place[:2] - 2 * self.cell)).all(axis=1)
+        first, second = (self.walls[close] - place[:2]).swapaxes(0, 1)[:, None]
         sides = _cross(lines[:, None], first), _cross(lines[:, None], second)
         ends = _cross(second - first, -first), _cross(second - first, lines[:, None] - first)
         free = ~((sides[0] * sides[1] < 0) & (ends[0] * ends[1] < 0)).any(axis=1)
         order = np.argsort(np.linalg.norm(lines, axis=1), kind="stable")
         return [(x, y) for x, y in cells[order[free[order]] if free.any() else order].tolist()]
+
+    @cached_property
+    def _bounds(self) -> tuple[Floats, Floats]:
+        return self.walls.min(axis=1), self.walls.max(axis=1)
 
     def _in_cells(self, places: Floats) -> Floats:
         return np.asarray((places - self.middle[:2]) / self.cell + self.count // 2)

@@ -59,7 +59,9 @@ def guess(
     eye = view.eye
     ways = unit(grid.centres - eye)
     ahead = ways @ view.sight.ahead(view.who, view.time)
-    appeal = np.asarray((1 - EYES_COST * (1 - ways @ view.way)) * (1 - BODY_COST * (1 - ahead)))
+    appeal = np.ones(grid.shape)
+    for cost, cosines in ((EYES_COST, ways @ view.way), (BODY_COST, ahead)):
+        appeal *= 1 - cost * (1 - cosines)
     if not habit.can_turn:
         appeal[ahead <= OVER_THE_SHOULDER] *= 1e-6
     best = likeliest(belief, appeal)

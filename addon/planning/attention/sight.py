@@ -43,10 +43,10 @@ class _Solid:
             self.triangles = self.pose[:3] + rotate(self.pose[3:], self.thing.triangles)
         return self.triangles
 
-    def shades_for(self, eye: Floats) -> Shades:
+    def stops(self, eye: Floats, lines: Floats) -> Flags:
         if self.shades is None or self.shades[0] != eye.tobytes():
             self.shades = eye.tobytes(), Shades.of(self.placed(), eye)
-        return self.shades[1]
+        return self.shades[1].stop(lines)
 
 
 class Sight:
@@ -110,7 +110,7 @@ class Sight:
         for row in np.flatnonzero(near.any(axis=1) & self._shown & (self._radii > 0)):
             name, asked = self._names[row], np.flatnonzero(near[row] & free)
             if len(asked) and name not in through:
-                free[asked] = ~self._solids[name].shades_for(eye).stop(lines[asked])
+                free[asked] = ~self._solids[name].stops(eye, lines[asked])
         return free
 
     def eye(self, who: str, now: float) -> Floats:

@@ -22,11 +22,11 @@ class Shades:
 
     @staticmethod
     def of(triangles: Floats, eye: Floats) -> "Shades":
-        corners = (triangles - eye).swapaxes(0, 1)
-        planes = cross(corners[[1, 2, 0]], corners[[2, 0, 1]])
+        corners = np.ascontiguousarray((triangles - eye).swapaxes(0, 1))
+        planes = np.stack([cross(corners[n - 2], corners[n - 1]) for n in range(3)])
         volumes = dot(corners[0], planes[0])[:, 0]
-        facing = np.abs(volumes) > EDGE
-        return Shades((planes * np.sign(volumes)[:, None])[:, facing], np.abs(volumes[facing]))
+        planes *= np.sign(volumes)[:, None]
+        return Shades(planes, np.where(np.abs(volumes) > EDGE, np.abs(volumes), np.inf))
 
     def stop(self, lines: Floats) -> Flags:
         """For each line from the eye, whether a triangle lies between its ends."""
@@ -34,8 +34,10 @@ class Shades:
         stopped = np.zeros(len(lines), bool)
         for first in range(0, len(lines), step):
             sides = self.planes @ lines[first : first + step].T
-            hits = (sides.min(axis=0) >= -EDGE) & (sides.sum(axis=0) > self.volumes[:, None])
-            stopped[first : first + step] = hits.any(axis=0)
+            inside = (sides[0] >= -EDGE) & (sides[1] >= -EDGE) & (sides[2] >= -EDGE)
+            triangle, line = np.nonzero(inside)
+            beyond = sides[:, triangle, line].sum(axis=0) > self.volumes[triangle]
+            stopped[first + line[beyond]] = True
         return stopped
 
 

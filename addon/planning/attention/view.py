@@ -10,8 +10,11 @@ from .grid import NO_WALLS, Grid
 from .sight import Sight
 from .solids import section
 
-LEAST_WALL_M = 0.2
-"""What has a smaller radius turns nothing aside."""
+LEAST_WALL_M = 0.4
+"""What is narrower turns nothing aside."""
+MOST_PIECES, ROUGH_M = 64, 0.1
+"""An outline of more pieces is rounded to this."""
+MOST_LEVELS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,7 @@ class Surroundings:
     def __init__(self) -> None:
         self.known: dict[str, Floats] = {}
         self._walls: dict[float, Floats] = {}
+        self._outlines: dict[str, tuple[float, Floats]] = {}
 
     def learn(self, view: View, unheeded: Collection[str]) -> None:
         sight = view.sight
@@ -73,15 +77,23 @@ class Surroundings:
             if view.shows(sight.surface(name, view.time), (name,)).any():
                 self.known[name] = triangles
                 self._walls = {}
+                self._outlines.pop(name, None)
 
     def walls(self, height: float) -> Floats:
         """The same array for as long as nothing is learnt."""
         if height not in self._walls:
-            large = [one for one in self.known.values() if _width(one) > 2 * LEAST_WALL_M]
-            pieces = np.concatenate([NO_WALLS, *(section(one, height) for one in large)])
-            self._walls = {**dict(list(self._walls.items())[-7:]), height: pieces}
+            pieces = [self._outline(name, height) for name in self.known]
+            self._walls = dict(list(self._walls.items())[-MOST_LEVELS:])
+            self._walls[height] = np.concatenate([NO_WALLS, *pieces])
         return self._walls[height]
 
-
-def _width(triangles: Floats) -> float:
-    return float(np.ptp(triangles[:, :, :2], axis=(0, 1)).max())
+    def _outline(self, name: str, height: float) -> Floats:
+        if name not in self._outlines or self._outlines[name][0] != height:
+            triangles = self.known[name]
+            wide = np.ptp(triangles[:, :, :2], axis=(0, 1)).max() > LEAST_WALL_M
+            pieces = section(triangles, height) if wide else NO_WALLS
+            if len(pieces) > MOST_PIECES:
+                pieces = np.unique(np.round(pieces / ROUGH_M), axis=0) * ROUGH_M
+                pieces = pieces[(pieces[:, 0] != pieces[:, 1]).any(axis=1)]
+            self._outlines[name] = height, pieces
+        return self._outlines[name][1]

@@ -81,7 +81,7 @@ class Watcher:
         acts = Acts(self.who, now, f"attention.{self.who}.{tick}", delay)
         # Things are where the latest frame has them.
         time = floor(now / setting.frame_s + 1e-6) * setting.frame_s
-        view = View(sight, self.who, time, self.looker.turn(now), self._temper.sight.view)
+        view = View(sight, self.who, time, self.looker.turn(time), self._temper.sight.view)
         ground, on_beat = np.array(setting.blocking.where(self.who, now).place), tick % BEAT == 0
         while self.wishes and self.wishes[0].time <= now + 1e-6 and (on_beat or not self._alert):
             self._take(self.wishes.popleft(), view, ground, acts)
