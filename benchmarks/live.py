@@ -95,13 +95,14 @@ def growth(cast, count=10_000):
         held = []
         for number in range(count):
             worn.send(kind_of(number)[1], wait=True)
-            if number % 7 == 6:
-                worn.tick(worn.time + 4)
+            if number % 25 == 24:
+                worn.tick(worn.time + 5)
             if number + 1 in (count // 5, count // 2, count):
                 gc.collect()
                 held.append(f"{sys.getallocatedblocks():,} after {number + 1:,}")
+                print(held[-1], time.process_time(), flush=True)
         print(f"{count:,} blocks in {worn.time / 60:.0f} minutes. Allocations:", "; ".join(held))
-        rounds = [[run(one, 14)[0] for one in (fresh, worn)] for _ in range(4)]
+        rounds = [[run(one, 14)[0] for one in (fresh, worn)] for _ in range(3)]
         for name, costs in zip(("Fresh", "Worn"), np.swapaxes(rounds[1:], 0, 1), strict=True):
             print(f"{name},", summary(costs.ravel()))
 

@@ -29,7 +29,9 @@ class ByplayLive(PropertyGroup):
     )
     block: StringProperty(name="Block", description="A text that holds one BML block")
     cue: StringProperty(name="Cue", description="An event's name, and then any values")
-    direction: StringProperty(name="Direct", description="Such as: tell ANN to look at Door")
+    direction: StringProperty(
+        name="Direct", description="As in a script, such as ANN: walks to Door"
+    )
 
 
 def fields() -> Any:
@@ -123,13 +125,14 @@ class BYPLAY_OT_live_cue(LiveOperator):
 
 
 class BYPLAY_OT_live_direct(LiveOperator):
-    """Have the cast do this now, as if a script said so"""
+    """Have a character follow this direction now"""
 
     bl_idname = "byplay.live_direct"
     bl_label = "Send Direction"
 
     def act(self, context: Context) -> None:
-        _realizer().event("direct", fields().direction)
+        who, _, what = fields().direction.rpartition(":")
+        _realizer().event("direction", what, receiver=who.strip())
 
 
 class BYPLAY_OT_live_serve(LiveOperator):

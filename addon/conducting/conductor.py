@@ -7,9 +7,10 @@ from itertools import count
 from ..formats.take import LIVE
 from ..model.details import Say
 from ..model.events import Event, Message
-from ..model.feedback import Feedback
+from ..model.feedback import Feedback, Progress
 from ..model.movement import Movement
 from ..model.schedule import Schedule, Timed
+from ..model.score import Block
 from ..model.take import ANTICIPATION, Entry
 from ..model.transcript import Utterance
 from ..moving.troupe import Troupe
@@ -53,6 +54,8 @@ class Conductor:
         self._news, self._numbers = News(), count()
         self._background, self._glances = Background(setting, self._numbers), Glances(setting)
         self._running: dict[str, tuple[int, Timed]] = {}
+        self._played: list[Block] = []
+        """What BML has begun since the minds last stepped."""
         self.troupe: Troupe | None = None
         """Where everyone has walked, once anyone has."""
 
@@ -88,7 +91,8 @@ class Conductor:
     def _run_to(self, now: float) -> None:
         while (tick := self._company.next_time) <= now + SOON_S:
             self._gather(tick)
-            thoughts = self._company.step()
+            thoughts = self._company.step(self._played)
+            self._played = []
             self._news.events += thoughts.events
             self._news.warnings += thoughts.warnings
             running = [timed for _, timed in self._running.values()]
@@ -101,7 +105,8 @@ class Conductor:
         self._gather(now)
 
     def _gather(self, now: float) -> None:
-        self._news.feedback += self._engine.agenda.advance(now)
+        feedback = self._engine.agenda.advance(now)
+        self._news.feedback += feedback
         for name, timed in self._engine.changes().items():
             number = self._running.pop(name)[0] if name in self._running else next(self._numbers)
             self._news.changes[number] = timed
@@ -109,5 +114,8 @@ class Conductor:
                 self._running[name] = number, timed
                 if isinstance(timed.behavior.detail, Movement):
                     self.troupe = self._setting.blocking.troupe
+        for one in feedback:
+            if isinstance(one, Progress) and one.sync == "start" and one.behavior in self._running:
+                self._played.append(Block(one.block, (self._running[one.behavior][1].behavior,)))
         for name in [name for name, (_, one) in self._running.items() if one.end <= now]:
             del self._running[name]

@@ -4,20 +4,22 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from ..conducting.conductor import Conductor
 from ..formats.bml_feedback import feedback_xml
 from ..formats.limits import MAX_SCENE_S
 from ..formats.messages import address_of, event_of
-from ..formats.take import lines_in, numbered
+from ..formats.take import LIVE, lines_in, numbered
 from ..model import feedback
 from ..model.errors import InputError, Place
-from ..model.events import Event
+from ..model.events import Event, Message
 from ..model.sources import BLOCK, WARNING, Source
 from ..model.take import Entry, Take
 from ..model.transcript import Utterance
 from ..music.sources import open_sources as open_instruments
+from ..realizing.engine import Engine
 from ..sensing.sources import open_sources as open_senses
 from .lookahead import Lookahead
 from .opening import Opening
@@ -28,6 +30,7 @@ from .voices import Voices, Waiting, block_id
 MOST_WAITING = 256
 """Blocks that are being voiced, or are held up by one that is."""
 MOST_TAKE_BYTES = 20_000_000
+_A_GESTURE = '<bml id="b"><gesture id="g" lexeme="BEAT"/></bml>'
 
 
 def checked_event(name: str, values: Sequence[object], sender: str, receiver: str) -> Event:
@@ -57,17 +60,20 @@ class Show:
                 closing.callback(give_back, opening.scene)
             self._voices = Voices(settings.speech)
             closing.callback(self._voices.close)
-            for source in (
-                one for make in (open_senses, open_instruments) for one in make(settings)
+            for opened in (
+                partial(open_senses, settings),
+                partial(open_instruments, settings, setting.project.dialogue),
             ):
-                self._sources.append(source)
-                closing.callback(source.close)
+                for source in opened():
+                    self._sources.append(source)
+                    closing.callback(source.close)
             if sound:
                 from ..blender.live_sound import LiveSound
 
                 self._sounding = Sounding(LiveSound(opening.scene, setting.project.cast))
                 closing.callback(self._sounding.close)
-            # The first poses load presets, which would hold up the first tick.
+            # These load presets, which would hold up a tick.
+            Engine(setting).send(Message(0.0, _A_GESTURE, LIVE))
             self._lookahead.poses(self._conductor.begin(), self._conductor.troupe, 0.0)
             self.close = closing.pop_all().close
 

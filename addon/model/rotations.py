@@ -55,7 +55,7 @@ def multiply(first: Floats, *others: Floats) -> Floats:
 
 
 def inverse(rotation: Floats) -> Floats:
-    return rotation * _CONJUGATE
+    return np.asarray(rotation * _CONJUGATE)
 
 
 def rotate(rotation: Floats, vectors: Floats) -> Floats:
@@ -91,18 +91,26 @@ def between(start: Floats, end: Floats) -> Floats:
     return from_vector(unit(cross(start, end)) * angle(start, end)[..., None])
 
 
+def _products(matrix: Floats) -> list[Floats]:
+    """Four times the product of each pair of a quaternion's components, less 1 for a square."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = matrix
+    return [
+        *(xx + yy + zz, zy - yz, xz - zx, yx - xy),
+        *(zy - yz, xx - yy - zz, xy + yx, xz + zx),
+        *(xz - zx, xy + yx, yy - xx - zz, yz + zy),
+        *(yx - xy, xz + zx, yz + zy, zz - xx - yy),
+    ]
+
+
+_PRODUCTS = np.transpose(_products(np.eye(9).reshape(3, 3, 9)))
+"""They are linear in the matrix, so one table gives them all."""
+
+
 def from_matrix(matrix: Floats) -> Floats:
     """From rotation matrices whose columns may be scaled."""
     m = matrix / np.maximum(np.linalg.norm(matrix, axis=-2, keepdims=True), _TINY)
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(m, (-2, -1), (0, 1))
-    rows = [
-        [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
-        [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
-        [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
-        [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
-    ]
     # Each row is the answer times one of its components; the largest is the best conditioned.
-    candidates = np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+    candidates = (m.reshape(-1, 9) @ _PRODUCTS).reshape(*m.shape[:-2], 4, 4) + np.eye(4)
     best = np.diagonal(candidates, axis1=-2, axis2=-1).argmax(axis=-1)
     return unit(np.take_along_axis(candidates, best[..., None, None], axis=-2)[..., 0, :])
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..model.actions import TOUCH
 from ..model.arrays import Floats
 from ..model.motion import Motion
 from ..model.rotations import length, multiply, scaled, unit
@@ -41,7 +42,7 @@ def gesture_turns(puppet: Puppet, motion: Motion) -> dict[str, Floats]:
         side: _posed(puppet, side, arms.get(side), poses, len(any_arm.poses))
         for side, poses in beneath.items()
     }
-    posed = cleared(puppet, posed, any_arm.frame_s, MARGIN)
+    posed = cleared(puppet, posed, any_arm.frame_s, MARGIN, motion.idle.get(TOUCH))
     for side, arm in arms.items():
         final = posed[side] if arm.aim is None else pointed(posed[side], arm.aim)
         for role, turn in _weighted(arm_turns(puppet, final), arm).items():

@@ -39,16 +39,19 @@ def serve(
     if bakes and not (cast or scene):
         remedy = f"Give --cast or --scene, or record a {SUFFIX} file and bake that later"
         raise InputError(Place(str(record)), "has no characters to hold the take", remedy)
-    with Realizer(
-        input,
-        characters=characters,
-        cast=cast,
-        scene=scene,
-        fps=fps,
-        record=record is not None,
-        sound=sound,
-        **options,
-    ) as realizer, closing(Server(realizer, port)) as server:
+    with (
+        Realizer(
+            input,
+            characters=characters,
+            cast=cast,
+            scene=scene,
+            fps=fps,
+            record=record is not None,
+            sound=sound,
+            **options,
+        ) as realizer,
+        closing(Server(realizer, port)) as server,
+    ):
         say(f"Listening on 127.0.0.1:{server.port} for {', '.join(realizer.characters)}")
         try:
             _run(realizer, server, inf if stop_after is None else stop_after, say)
