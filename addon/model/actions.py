@@ -11,6 +11,8 @@ ARM, FACE = "arm", "face"
 """Parts that are no joints. `arm.L` has a pose's columns for axes, and `face.au12.L` has one."""
 TREAD, SOLE = "tread", "sole"
 """A foot's travel from where it stands, in leg lengths, and its turn."""
+TOUCH = "touch"
+"""1 while the hands are meant to meet."""
 OWN = "own"
 """A part such as `own.Rig/pose.bones["tail"].location` is a property of that one armature."""
 USUAL_FADE_S = 0.3

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from ..model.actions import ARM, FACE, OWN, USUAL_BEAT_S, Acting, Ceasing
+from ..model.actions import ARM, FACE, OWN, TOUCH, USUAL_BEAT_S, Acting, Ceasing
 from ..model.arrays import Floats
 from ..model.controls import Control, Owner, Signal
 from ..model.easing import ramp, window
@@ -37,7 +37,8 @@ class Showing:
         for channel in self.acting.action.channels:
             if wanted(channel.part):
                 posed = channel.kind == ARM and (channel.part, channel.axis) not in values
-                value = channel_values(channel, self.when) * (1.0 if posed else self.acting.amount)
+                amount = 1.0 if posed or channel.part == TOUCH else self.acting.amount
+                value = amount * channel_values(channel, self.when)
                 key = channel.part, channel.axis
                 values[key] = values.get(key, 0.0) + value
         return values

@@ -47,9 +47,13 @@ class Posed:
 
 
 def cleared(
-    puppet: Puppet, arms: Mapping[Side, Posed], frame_s: float, margin: float
+    puppet: Puppet,
+    arms: Mapping[Side, Posed],
+    frame_s: float,
+    margin: float,
+    touch: Floats | None = None,
 ) -> dict[Side, Posed]:
-    """`margin` is in arm lengths."""
+    """`margin` is in arm lengths. Hands are not parted as far as they are meant to `touch`."""
     radius = max(round(EASE_S / frame_s), 1)
     result = {side: replace(arm, poses=arm.poses.copy()) for side, arm in arms.items()}
     busy = np.any([arm.freedom > 0 for arm in arms.values()], axis=0)
@@ -64,6 +68,7 @@ def cleared(
         parting = np.zeros((len(rows), 3))
         if len(some) == 2:
             parting = _parting(spheres["R"][:2], spheres["L"][:2]) / 2
+            parting *= 1.0 if touch is None else 1 - touch[rows, :1].clip(0, 1)
         near, busy = obstacles.at(rows), np.zeros(len(busy), bool)
         for side, arm in some.items():
             change = _correction(arm, spheres[side], OUTWARD[side] * parting, near, margin, radius)

@@ -8,7 +8,7 @@ from typing import Any, cast, get_args
 import msgspec
 
 from ... import presets
-from ...model.actions import ARM, FACE, SOLE, TREAD, Action, Channel, Shape, Term, Wave
+from ...model.actions import ARM, FACE, SOLE, TOUCH, TREAD, Action, Channel, Shape, Term, Wave
 from ...model.face import FACS_UNITS
 from ...model.motion import SHIFT
 from ...model.stroke import CURLS, PALM, REST, SHRUG, SPREAD, SWIVEL
@@ -43,6 +43,8 @@ def read_action(name: str, head: Row) -> Action:
     for row in head.rows:
         if row.next.casefold() in FIELDS:
             fields |= _field(row, fields)
+        elif row.take("hands", "touch"):
+            channels.append(Channel(TOUCH, 0, 0.0, 1.0))
         else:
             channels += _channels(row, channels)
         row.end()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from math import isinf
 
-from ...model.actions import ARM, FACE, Acting, Action, Ceasing
+from ...model.actions import ARM, FACE, TOUCH, Acting, Action, Ceasing
 from ...model.chance import stable_hash
 from ...model.controls import Layer
 from ...model.score import DIRECTED, Behavior, Phase
@@ -53,6 +53,6 @@ def phases_of(action: Action, seconds: float) -> tuple[Phase, ...]:
 
 def on_layers(action: Action, layers: Collection[Layer]) -> Action:
     """Without the parts of it whose layers are not baked."""
-    needs = {ARM: Layer.GESTURE, FACE: Layer.EXPRESSION}
+    needs = {ARM: Layer.GESTURE, TOUCH: Layer.GESTURE, FACE: Layer.EXPRESSION}
     kept = tuple(one for one in action.channels if needs.get(one.kind, Layer.IDLE) in layers)
     return replace(action, channels=kept, look=action.look if Layer.GAZE in layers else None)
