@@ -85,7 +85,10 @@ def _plain(value: object) -> object:
     if hasattr(value, "tolist"):
         value = value.tolist()
     if is_dataclass(value):
-        value = {one.name: getattr(value, one.name) for one in fields(value) if one.init}
+        own = (one for one in fields(value) if one.init and one.compare)
+        value = {
+            one.name: part for one in own if (part := getattr(value, one.name)) is not one.default
+        }
     if isinstance(value, Mapping):  # JSON has no infinity, which is only ever a default
         return {
             key: _plain(part)
