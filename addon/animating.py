@@ -23,6 +23,7 @@ from .motion.eyes import render_eyes
 from .motion.head import aim_head
 from .motion.looking import Viewer
 from .motion.render import render_motion
+from .motion.wayfaring import with_way_watched
 from .moving.channels import build_of
 from .moving.troupe import Troupe
 from .performance import Performance
@@ -116,6 +117,8 @@ def play(
     }
     cast |= {name: one.character for name, one in walked.items()}
     parts = {name: performance.schedule.of(name) for name in cast}
+    if Layer.GAZE in performance.layers:
+        parts |= {name: with_way_watched(parts[name], characters.keys()) for name in walked}
     things = sorted(troupe.things & props.keys())
     seen = {**props, **{one: carried_track(troupe, one, props[one], times) for one in things}}
     beneath = {name: one.figure for name, one in {**characters, **cast}.items()}

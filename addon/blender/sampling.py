@@ -52,7 +52,13 @@ class Sampled:
 
 
 def sample_scene(
-    scene: Scene, cast: Mapping[str, Part], targets: Collection[str], clock: Clock, times: Floats
+    scene: Scene,
+    cast: Mapping[str, Part],
+    targets: Collection[str],
+    clock: Clock,
+    times: Floats,
+    *,
+    faces: bool = True,
 ) -> Sampled:
     """This leaves the scene as it was."""
     roots = {name: scene.objects[part.object] for name, part in cast.items()}
@@ -66,7 +72,10 @@ def sample_scene(
     with beneath_byplay(scene, list(roots.values())):
         scene.frame_set(clock.origin)
         skeletons = {name: skeleton_of(roots[name], part) for name, part in cast.items()}
-        faces = {name: face_of(roots[name], part) for name, part in cast.items()}
+        found = {
+            name: face_of(roots[name], part) if faces else FaceRig("none")
+            for name, part in cast.items()
+        }
         portables = {name: read_portable(one) for name, one in props.items()}
         readers = {("prop", name): _reader(one, None) for name, one in props.items()}
         for name, root in roots.items():
@@ -79,7 +88,7 @@ def sample_scene(
             skeleton, own = skeletons[name], shots["body", name]
             notes = (*body_notes(root.name, skeleton), *_hindrances(root))
             if skeleton is None:
-                characters[name] = Character(object_figure(own, times), faces[name], notes=notes)
+                characters[name] = Character(object_figure(own, times), found[name], notes=notes)
                 continue
             paths = {curve.data_path for curve in user_curves(root) if not curve.mute}
             stance = take_stance(Puppet(skeleton, pose_of(skeleton, own)), paths)
@@ -87,7 +96,7 @@ def sample_scene(
             keyed, figure = keyed_roles(skeleton, paths), figure_of(stance.puppet, times)
             characters[name] = Character(
                 figure,
-                faces[name],
+                found[name],
                 stance.puppet,
                 plan_eye_rig(name, skeleton, figure),
                 yielding(stance.puppet, strengths, keyed, float(clock.rate)),

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import LayerCollection, Object, Scene
 
 from ..model.arrays import Floats
 from ..model.clock import Clock
@@ -39,6 +39,7 @@ def survey(
 def _things(
     scene: Scene, objects: list[Object], clock: Clock, times: Floats
 ) -> Iterator[tuple[str, Thing]]:
+    rendered = set(_rendered(scene.view_layers[0].layer_collection))
     was = scene.frame_current, scene.frame_subframe
     try:
         scene.frame_set(clock.origin)
@@ -53,10 +54,19 @@ def _things(
         scene.frame_set(was[0], subframe=was[1])
     for one in objects:
         rows, own = np.array(states[one]), times[: len(states[one])]
+        rows[:, 7] *= one in rendered
         shown = None if rows[:, 7].all() else Track(own, rows[:, 7:])
         place, turn = Track(own, rows[:, :3]), Track(own, continuous(rows[:, 3:7]))
         parent = one.parent.name if one.parent else None
         yield one.name, Thing(place, turn, shapes[one], shown, parent, _colours(one))
+
+
+def _rendered(layer: LayerCollection) -> Iterator[Object]:
+    """The objects of the collections that are neither excluded nor hidden in renders."""
+    if not layer.exclude and not layer.collection.hide_render:
+        yield from layer.collection.objects
+        for child in layer.children:
+            yield from _rendered(child)
 
 
 def _state(one: Object) -> list[float]:

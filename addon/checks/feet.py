@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from ..model.arrays import Floats
+from ..report import Report
 from ..retarget.legs import can_stand
 from .playback import Findings, Playback
 
-LEXEMES = ("SITTING", "CROUCHING", "REACH", "GRASP", "LIFT")
+LEXEMES = ("SITTING", "CROUCHING", "REACH", "GRASP", "LIFT", "PUT_DOWN")
 PLANTED_M, MOST_SLIDE_M = 0.005, 0.01
 """For an adult: how near its standing height a planted ankle is, and how far it may stray."""
 
@@ -26,6 +27,11 @@ def measure(playback: Playback) -> Findings:
             frame = playback.clock.origin + row
             notes.append(f"a planted foot of {name} slides {100 * metres:.1f} cm by frame {frame}")
     return Findings(figures, notes=tuple(notes))
+
+
+def is_movement(behavior: Report) -> bool:
+    posture = behavior["kind"].startswith("posture") and behavior["lexeme"] in LEXEMES
+    return bool(posture or behavior["kind"] == "locomotion")
 
 
 def bends(playback: Playback, name: str) -> bool:

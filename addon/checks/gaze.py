@@ -1,6 +1,7 @@
 """Measures looks, blinks and listening on the evaluated scene, against what people do."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..model.rotations import FORWARD
 from ..retarget.body import figure_of
 from ..retarget.kinematics import Puppet
 from .eye_traces import SHUT
+from .feet import moves_about
 from .gaze_figures import Figures, Scenery, Seen, attention, blinking, eye_moves, landings
 from .playback import Findings, Playback
 
@@ -111,6 +113,13 @@ def _scenery(playback: Playback) -> Scenery:
         seen[name] = _seen(
             puppet, times, _closure(lid, values[lid.channel.control]) if lid else None
         )
+    if any(moves_about(playback, name) for name in playback.puppets):
+        bodies = {
+            name: one.axes("hips") for name, one in playback.puppets.items() if one.has("hips")
+        }
+        seen |= {
+            n: replace(seen[n], body=rotations.rotate(axes, FORWARD)) for n, axes in bodies.items()
+        }
     everything = {name: places[one] for name, one in objects.items()}
     everything |= {name: one.eyes for name, one in seen.items()}
     return Scenery(times, float(playback.clock.rate), seen, everything, playback.report)

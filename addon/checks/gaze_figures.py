@@ -13,6 +13,7 @@ from ..model.rotations import angle, unit
 from ..motion.eyes import saccade_seconds
 from ..report import Report
 from .eye_traces import blinks_in, head_lag, runs, saccades_in
+from .feet import is_movement
 
 AT_FACE_DEGREES = 5.0
 """A look this near the partner's eyes is on the face."""
@@ -25,6 +26,10 @@ TIMED_SACCADES = (3.0, 30.0)
 SETTLED_S = {True: 0.2, False: 0.6}
 """How long a look takes to land, with eyes and without, besides the time on its way."""
 SLOWEST_DEGREES_PER_S = 150.0
+RETURNING_S = 0.8
+"""From a passing look, or from watching the way."""
+IN_REACH = np.radians(80)
+"""Someone who has walked on may have a partner further round than the head turns."""
 LEAST_NOD_DEGREES = 1.0
 
 Figures = dict[str, float | None]
@@ -42,6 +47,8 @@ class Seen:
     """Each eye's place and line of sight; none for a character who looks with the head."""
     closure: Floats | None
     """Of the lids, 0 to 1."""
+    body: Floats | None = None
+    """The way that the hips face, in a scene where Byplay moves people about."""
 
     @property
     def sight(self) -> Floats:
@@ -155,6 +162,10 @@ def landings(scenery: Scenery, name: str) -> list[tuple[Report, float]]:
     for move in () if seen.rays else scenery.planned(name, "head"):
         if move["lexeme"] != "TILT":  # a head that nods is off its mark on purpose
             free[window(scenery.times, move["sync"]["start"], move["sync"]["end"])] = False
+    for other in scenery.report["behaviors"]:
+        if other["character"] == name and (other["kind"] == "gaze" or is_movement(other)):
+            sync = other["sync"]
+            free[window(scenery.times, sync["start"], sync["end"] + RETURNING_S)] = False
     misses = {
         target: seen.miss(places) for target, places in scenery.places.items() if target != name
     }
@@ -167,8 +178,12 @@ def landings(scenery: Scenery, name: str) -> list[tuple[Report, float]]:
         way = float(np.interp(start - 1 / scenery.fps, scenery.times, miss))
         landed = start + SETTLED_S[bool(seen.rays)] + way / SLOWEST_DEGREES_PER_S
         rows = window(scenery.times, landed, end)
-        if free[rows].any():
-            found.append((look, float(np.median(miss[rows][free[rows]]))))
+        counted = free[rows]
+        if seen.body is not None:
+            line = scenery.places[look["target"]] - seen.eyes
+            counted = counted & (angle(seen.body, line)[rows] < IN_REACH)
+        if counted.any():
+            found.append((look, float(np.median(miss[rows][counted]))))
     return found
 
 

@@ -15,31 +15,30 @@ WEIGHT_LEAD_S = 0.12
 
 def dance(pen: Pen, work: Footwork, follower: Footwork | None) -> None:
     """A follower starts at the pen's stop, and takes over from its own first footfall and sway."""
-    if follower is None:
-        falls = [one for one in work.footfalls if one.time - one.swing - WEIGHT_LEAD_S < pen.stop]
-        sways = _begun(work.sways, pen.stop)
-    else:
+    landing = swaying = -inf
+    if follower is not None:
         landing, swaying = (
             pen.stop + min((one.time for one in part), default=inf) / pen.stretch - 1e-6
             for part in (follower.footfalls, follower.sways)
         )
-        falls = [one for one in work.footfalls if one.time < landing]
-        sways = [one for one in work.sways if one.time < swaying]
+    falls = [one for one in work.footfalls if one.time < landing or _sets_off(one) < pen.stop]
+    starts = [0.0, *(one.time for one in work.sways)]
+    pairs = zip(work.sways, starts, strict=False)
+    sways = [one for one, start in pairs if one.time < swaying or start < pen.stop]
     for fall in falls:
         _fall(pen, fall)
     last = 0.0
     for sway in sways:
         _sway(pen, sway, last)
         last = sway.time
-    if follower is None or not follower.sways:
+    if follower is None or not follower.sways or last < pen.stop - 1e-6:
         _sway(pen, Sway(last + EASING_S), last)
     pen.now = max([last, *(one.time for one in falls)])
     pen.end = pen.now + EASING_S
 
 
-def _begun(sways: tuple[Sway, ...], stop: float) -> list[Sway]:
-    starts = [0.0, *(one.time for one in sways)]
-    return [one for one, start in zip(sways, starts, strict=False) if start < stop]
+def _sets_off(fall: Footfall) -> float:
+    return fall.time - fall.swing - WEIGHT_LEAD_S
 
 
 def _sway(pen: Pen, sway: Sway, start: float) -> None:

@@ -31,7 +31,7 @@ GAITS = {
     "stroll": Gait(0.58, 0.66, 0.76, 0.05, arms=0.17, elbows=0.03, lean=0.01),
     "walk": Gait(0.69, 0.53),
     "hurry": Gait(0.78, 0.43, 0.84, 0.075, arms=0.4, elbows=0.45, lean=0.1),
-    "run": Gait(1.1, 0.35, 1.26, 0.24, arms=0.55, elbows=1.3, lean=0.17),
+    "run": Gait(1.1, 0.35, 1.26, 0.24, arms=0.48, elbows=1.3, lean=0.22),
 }
 
 

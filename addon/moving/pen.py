@@ -11,6 +11,9 @@ from ..model.movement import Build
 from ..model.stroke import Side
 from .channels import Ramps, Shape
 
+WEIGHT_LEAD_S = 0.16
+"""The weight sets off up to this long before a step does, which must then be taken."""
+
 
 @dataclass(frozen=True)
 class Grip:
@@ -61,7 +64,7 @@ class Pen:
 
     @property
     def stopped(self) -> bool:
-        return self.now >= self.stop
+        return self.now >= self.stop + WEIGHT_LEAD_S
 
     def scene_time(self, time: float) -> float:
         return self.origin + self.stretch * time

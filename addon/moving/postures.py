@@ -28,7 +28,7 @@ FLESH = 0.115
 LEAN_TO_SIT = np.radians(36)
 SLOUCH = np.radians(7)
 DEEPEST, CROUCH_BOW = 0.58, np.radians(34)
-HEELS_DOWN, HEELS_RISE = 0.4, 1.5
+HEELS_DOWN, HEELS_RISE = 0.4, 1.9
 """Below a squat of this depth, the heels come up by that many radians for a leg's length."""
 PELVIS_SHARE = 0.62
 """Of a bow; the spine does the rest."""
@@ -99,7 +99,7 @@ def handle(pen: Pen, how: Handling, hold: float = HOLD_S) -> None:
 
 def stooped(bow: Floats | float, squat: Floats | float) -> Floats:
     """Where the hips go, so that the weight stays over the feet."""
-    back = 0.11 * np.sin(bow) + 0.3 * np.minimum(squat, 0.4)
+    back = 0.11 * np.sin(bow) + 0.25 * np.minimum(squat, 2 * HEELS_DOWN - squat)
     return np.stack([0 * back, -back, 0 * back - squat], axis=-1)
 
 

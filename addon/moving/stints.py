@@ -48,8 +48,8 @@ def play(build: Build, state: State, timed: Timed, follower: Timed | None = None
     else:
         origin, hold = max(timed.start, state.free), postures.HOLD_S
         room = timed.start + length - origin
-        if "relax" in timed.sync and not movement.cut:
-            hold = timed.sync["relax"] - timed.sync["ready"]
+        if "relax" in timed.sync:
+            hold = max(room - _rehearsed(build, state, movement, 1.0, 0.0), 0.0)
         pace = _rehearsed(build, state, movement, 1.0, hold) / max(room, 1e-3)
         pace = 1.0 if abs(pace - 1) < 0.05 else pace
         stretch = room / max(_rehearsed(build, state, movement, pace, hold), 1e-3)

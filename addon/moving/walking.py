@@ -77,7 +77,7 @@ def _step(pen: Pen, gait: Gait, side: Side, stance: Floats, resting: bool) -> No
     pen.to(foot.pitch, strike, lift + 0.15 * swing, land - 0.03 * swing)
     pen.to(foot.pitch, 0.0, land - 0.03 * swing, land + 0.25 * period)
 
-    middle = land - (0.62 if gait.runs else HIPS_LEAD) * period
+    middle = land - (0.74 if gait.runs else HIPS_LEAD) * period
     pen.by(GROUND, move / 2, middle - period, middle + period, Shape.GLIDE)
     _carry_hips(pen, gait, side, land, float(np.hypot(*gap[:2])) / leg, vigour)
     _swing(pen, gait, -OUTWARD[side] * min(max(ahead, -1.0), 1.0), land)

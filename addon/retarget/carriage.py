@@ -20,6 +20,7 @@ from ..moving.channels import (
     HANDS,
     HEAD,
     HEADING,
+    PELVIS,
     SEATED,
     SHIFT,
     at_ease,
@@ -44,6 +45,8 @@ from .limb import has_arm
 from .regions import ARM_REGIONS, Strengths
 from .steering import Move, steer
 
+UPRIGHT = np.radians(22)
+"""Gestures are made in the chest's axes, and so fade out as the hips bow beyond this."""
 WINDING = 0.4
 """Radians of heading between the rows that lead up to a window."""
 
@@ -102,7 +105,7 @@ def _pose(
     legs = leg_turns(puppet, puppet.turned(turns, shift), feet)
     turns |= {role: scaled(turn, values[:, BEGUN]) for role, turn in legs.items()}
     wrists = {}
-    if busy := [side for side in arms if course.uses(HANDS[side].weight, SEATED, CROUCHED)]:
+    if busy := [side for side in arms if course.uses(HANDS[side].weight, SEATED)]:
         standing = puppet.turned(turns, shift)
         for side in busy:
             own, wrists[side] = hand_turns(standing, build, values, side)
@@ -137,8 +140,9 @@ def _yielded(character: Character, values: Floats) -> Strengths:
     assert character.puppet is not None
     bent = values[:, SEATED] + values[:, CROUCHED] + 4 * np.abs(values[:, SHIFT]).sum(axis=1)
     taken = {"legs": values[:, BUSY] + bent, "torso": np.zeros(len(values))}
+    stooping = ((-values[:, PELVIS.start] - UPRIGHT) / UPRIGHT).clip(min=0.0)
     for side, hand in HANDS.items():
-        taken[ARM_REGIONS[side]] = values[:, hand.weight]
+        taken[ARM_REGIONS[side]] = values[:, hand.weight] + stooping
         taken["torso"] += values[:, hand.weight] * (1 - values[:, hand.rides])
     return {
         region: strength * (1 - taken[region].clip(0.0, 1.0)) if region in taken else strength

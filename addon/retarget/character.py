@@ -70,7 +70,8 @@ def drive_features(
     The character's puppet must be in its final pose, which carries a rig's own eye targets.
     """
     lids = {**eyes.lids, **({} if character.aims_eyes else eyes.looks)} if eyes else {}
-    signals = drive_face(character.face, motion.mouth, motion.expression, lids, fps)
+    faint = eyes is not None and eyes.nearest is not None
+    signals = drive_face(character.face, motion.mouth, motion.expression, lids, fps, faint=faint)
     if eyes is None:
         return signals
     nearest = eyes.nearest or float(np.linalg.norm(eyes.target - head, axis=1).min())

@@ -29,8 +29,10 @@ HANGING = 0.8
 BACKSWING, FOREARM_FOLLOWS = 0.55, 0.7
 ARMS_OUT = np.radians(3)
 """So that hands pass the swaying hips."""
-ON_THIGH, ON_KNEE = 0.42, 1.4
-"""Shares of the way to the knee."""
+CROUCHING = np.radians([12, 16, 52])
+"""The upper arm forward and out, round the knee; and the elbow."""
+ON_THIGH = 0.42
+"""Of the way to the knee."""
 THIGH, WRIST_ABOVE, ROUND = 0.1, 0.045, 0.22
 """In leg lengths: a usual radius, from the skin up to a resting wrist, and its detour."""
 RESTING = np.radians([20, -72, -12, 0])
@@ -46,8 +48,10 @@ def swing_bends(values: Floats, side: Side) -> dict[str, Floats]:
     swing, elbows = OUTWARD[side] * values[:, SWING, None], values[:, ELBOWS, None]
     bow = values[:, PELVIS.start, None] + values[:, CHEST.start, None]
     ahead = (swing + np.sqrt(swing * swing + 0.01) - 0.1) / 2
-    upper = swing - BACKSWING * (np.sqrt(swing * swing + 0.01) - 0.1) - 0.3 * elbows - HANGING * bow
+    upper = swing - BACKSWING * (np.sqrt(swing * swing + 0.01) - 0.1) - 0.2 * elbows - HANGING * bow
     wide = ARMS_OUT * np.tanh(2 * values[:, BUSY, None]) + 0.12 * np.abs(np.sin(bow))
+    crouched = values[:, CROUCHED, None] * CROUCHING
+    upper, wide, elbows = upper + crouched[:, :1], wide + crouched[:, 1:2], elbows + crouched[:, 2:]
     return {
         f"upper_arm.{side}": RIGHT * upper - FORWARD * OUTWARD[side] * wide,
         f"forearm.{side}": RIGHT * (elbows + FOREARM_FOLLOWS * ahead),
@@ -72,7 +76,7 @@ def hand_turns(
     holding[:, SPREAD] = 0.4
 
     weight = values[:, hand.weight].clip(0.0, 1.0)
-    lap = (values[:, SEATED] + values[:, CROUCHED]).clip(0.0, 1.0)
+    lap = values[:, SEATED].clip(0.0, 1.0)
     resting = np.tile(REST, (len(palm), 1))
     resting[:, WRIST] = socket.to_own(_on_thigh(puppet, build, values, side))
     resting[:, SWIVEL : PALM.stop] = RESTING
@@ -85,13 +89,12 @@ def hand_turns(
 
 def _on_thigh(puppet: Puppet, build: Build, values: Floats, side: Side) -> Floats:
     hip, knee = (puppet.pose.positions[f"{part}.{side}"] for part in ("thigh", "shin"))
-    share = ON_THIGH + (ON_KNEE - ON_THIGH) * values[:, CROUCHED, None]
     right = turned(RIGHT, values[:, HEADING])
     above = unit(np.cross(right, knee - hip) + 1e-6 * UP)
     # On the way there the hand goes round the thigh, not through it.
-    coming = 1 - (values[:, SEATED, None] + values[:, CROUCHED, None]).clip(0.0, 1.0)
+    coming = 1 - values[:, SEATED, None].clip(0.0, 1.0)
     out = (0.03 + ROUND * coming) * OUTWARD[side] * right + ROUND * coming * above
     hulls = puppet.skeleton.torso.hulls if puppet.skeleton.torso else ()
     fronts = [hull.high[1] / build.leg for hull in hulls if hull.role == f"thigh.{side}"]
     height = float(np.clip(np.mean(fronts or [THIGH]), THIGH / 2, 2 * THIGH)) + WRIST_ABOVE
-    return np.asarray(hip + share * (knee - hip) + build.leg * (height * above + out))
+    return np.asarray(hip + ON_THIGH * (knee - hip) + build.leg * (height * above + out))

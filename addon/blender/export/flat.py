@@ -17,7 +17,7 @@ from ...model.errors import InputError, Place
 from ...model.keys import Channel, Keys
 from ...model.progress import Progress
 from ..actions import datablock, write_keys
-from ..holders import objects_of, owners_of, resolves, set_value
+from ..holders import carried_by, objects_of, owners_of, resolves, set_value
 from ..tracks import tweak
 from .takes import Channels, channels_of, is_needless_target, make_quick, read, record
 
@@ -70,7 +70,7 @@ def flatten(scene: Scene, roots: Mapping[str, Object], progress: Progress) -> li
 def unflatten(scene: Scene, roots: Iterable[Object], discard: Sequence[Action] = ()) -> None:
     """Bring the layers back. A plain action that is not discarded stays until the file closes."""
     for root in roots:
-        for holder in map(datablock, owners_of(root)):
+        for holder in map(datablock, _with_carried(root)):
             if LAYERS in holder:
                 restore(holder, layers_of(holder))
                 del holder[LAYERS]
@@ -97,10 +97,14 @@ def flat_owners(roots: Sequence[Object]) -> list[Owner]:
     return [
         owner
         for root in roots
-        for owner in owners_of(root)
+        for owner in _with_carried(root)
         if datablock(owner).is_editable
         and not is_needless_target(bpy.data.objects[owner.object], roots)
     ]
+
+
+def _with_carried(root: Object) -> list[Owner]:
+    return [*owners_of(root), *(Owner(one.name) for one in carried_by(root))]
 
 
 def play_keys(

@@ -10,14 +10,16 @@ from bpy.types import ID, Object, Scene
 from ...model.controls import Owner
 from ...model.errors import InputError, Place
 from ..actions import datablock
-from ..holders import objects_of
+from ..holders import carried_by, objects_of
 from ..undoing import set_for_now
 from .takes import is_needless_target
 
 
 def exported_objects(scene: Scene, roots: Sequence[Object], whole_scene: bool) -> list[Object]:
-    """The characters, less what never renders, with all that they hang from."""
+    """The characters and what they carry, less what never renders, with all that they hang from."""
     own = [one for root in roots for one in objects_of(root)]
+    things = [one for root in roots for one in carried_by(root) if one.name in scene.objects]
+    own += [one for thing in things for one in (thing, *thing.children_recursive)]
     widgets = {bone.custom_shape for one in scene.objects if one.pose for bone in one.pose.bones}
     shown = [
         one

@@ -48,7 +48,7 @@ class Blocking(Tracker):
         aim, gap = errand.point(target), 0.0
         points = aim[None, :2]
         if name in self.world.people:
-            points, gap = np.array([ways.resting_place(name)]), TO_PERSON
+            points, gap = np.array([ways.resting_place(name), ways.feet_of(name)]), TO_PERSON
         elif name in self.world.things and len(self.shape(name, cue.time)):
             points, gap = ways.footprint(name), TO_THING
         wanted = gap if distance is None else distance / ways.leg

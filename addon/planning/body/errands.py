@@ -179,7 +179,7 @@ def _spot_on(errand: Errand, on: Target | None, thing: str, width: float) -> Flo
         isinstance(on, str) and on in things and len(ways.tracker.shape(on, 0))
     ):
         return errand.point(on)
-    ahead = ways.start + turned(FORWARD[:2], errand.heading) * (0.42 * leg + width / 2)
+    ahead = ways.start + turned(FORWARD[:2], errand.heading) * (0.36 * leg + width / 2)
     for name in [on] if isinstance(on, str) else sorted(things.keys() - carried):
         shape = ways.tracker.shape(name, ways.time, whole=on is not None)
         top = surface(shape, floor + (-0.1 if on else 0.2 * leg), floor + 1.8 * leg, 0.02 * leg)
@@ -221,6 +221,10 @@ def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
     ways, point = errand.ways, np.array(how.point)
     floor = ways.build.place[2]
     # One whose arms do not reach the floor can still let a thing drop.
+    far = (
+        float(np.interp((point[2] - floor) / ways.leg, [0.2, 0.8], [0.5, 0.8]))
+        + how.width / ways.leg / 2
+    )
     spare = 0.7 if how.action == "put" and point[2] - floor < 0.5 * ways.leg else 0.08
 
     def bent(
@@ -228,7 +232,7 @@ def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
     ) -> Handling | None:
         seen = turned(point - [*place, floor], -heading)
         if not routes and not (
-            abs(seen[0]) < seen[1] + 0.2 * ways.leg and 0 < seen[1] < 0.8 * ways.leg
+            abs(seen[0]) < seen[1] + 0.2 * ways.leg and 0 < seen[1] < far * ways.leg
         ):
             return None
         across = how.width / 2 if len(how.sides) > 1 else seen[0] * OUTWARD[how.sides[0]]
@@ -243,7 +247,7 @@ def _within_reach(errand: Errand, how: Handling, own: str) -> Handling:
     if here := bent(ways.start, errand.heading, errand.state.values[SHIFT] if seated else None, ()):
         return here
     gap = max(
-        ARMS_LENGTH - 0.1 * (point[2] - floor < 0.4 * ways.leg), 0.7 * how.width / ways.leg + 0.28
+        ARMS_LENGTH - 0.14 * (point[2] - floor < 0.4 * ways.leg), 0.7 * how.width / ways.leg + 0.28
     )
     path = ways.to(point[None, :2], gap, 0.6, own=own)
     if path is None:

@@ -6,17 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from ...model.arrays import Floats
-from ...model.movement import Route, Spot
-from ...moving.channels import heading_of
+from ...model.movement import Route, Spot, Whereabouts
+from ...model.rotations import FORWARD
+from ...moving.channels import heading_of, turned
 from ...moving.manners import gait_of
 from .cues import Cue
 from .floor_plan import nearest, outline, ring
 from .routes import BODY, Goal, clear_length, find_way
 from .whereabouts import Tracker
 
-STEP_OVER, SPACING, GIRTH = 0.1, 0.05, 0.24
+STEP_OVER, SPACING, GIRTH = 0.1, 0.05, 0.3
 """In leg lengths: the height of a rug or a sill, between an outline's points, a person's radius."""
-DETOURS = 3
+LAP, DETOURS = 0.45, 3
 Outlines = dict[tuple[str, float, float], tuple[bytes, Floats]]
 """By thing and band of heights: the pose that it was in, and its outline then."""
 
@@ -65,18 +66,29 @@ class Ways:
     def obstacles(self) -> Floats:
         """People count where they will come to rest; `_meeting` sees to those under way."""
         people = [
-            ring(np.array(self.resting_place(name)), GIRTH * (person.leg or self.leg))
+            ring(np.array(spot), GIRTH * (person.leg or self.leg))
             for name, person in self.tracker.world.people.items()
             if name != self.who and name not in self._unknown
+            for spot in dict.fromkeys([self.resting_place(name), self.feet_of(name)])
         ]
         low, high = STEP_OVER * self.leg, 1.06 * self.build.eyes[2]
         return np.vstack([self._things(low, high, set()), *people])
 
     def resting_place(self, name: str) -> Spot:
+        x, y, _ = self._at_rest(name).place
+        return x, y
+
+    def feet_of(self, name: str) -> Spot:
+        """At rest too. Those of one who sits lie ahead."""
+        where = self._at_rest(name)
+        ahead = LAP * self.tracker.world.people[name].leg * where.seated
+        x, y, _ = (where.place + ahead * turned(FORWARD, where.heading)).tolist()
+        return x, y
+
+    def _at_rest(self, name: str) -> Whereabouts:
         course = self.tracker.troupe.courses.get(name)
         going = course.during(self.time, self.time) if course else []
-        x, y, _ = self.tracker.where(name, max([self.time, *(one.end for one in going)])).place
-        return x, y
+        return self.tracker.where(name, max([self.time, *(one.end for one in going)]))
 
     def _things(self, low: float, high: float, without: set[str]) -> Floats:
         tracker, floor, when = self.tracker, self.build.place[2], np.array([self.time])
@@ -109,7 +121,7 @@ class Ways:
             for late in (0.0, 0.6) if name != self.who else ():
                 theirs = course.at(times + late)[:, :2]
                 gaps = np.linalg.norm(theirs - own, axis=1)
-                if gaps.min() < 2.6 * GIRTH * self.leg and np.ptp(theirs, axis=0).any():
+                if gaps.min() < 2.3 * GIRTH * self.leg and np.ptp(theirs, axis=0).any():
                     return np.asarray(theirs[gaps.argmin()])
         return None
 
