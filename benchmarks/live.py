@@ -97,11 +97,14 @@ def growth(cast, count=10_000):
             worn.send(kind_of(number)[1], wait=True)
             if number % 25 == 24:
                 worn.tick(worn.time + 5)
-            if number + 1 in (count // 5, count // 2, count):
+            if (number + 1) % (count // 5) == 0:
                 gc.collect()
                 held.append(f"{sys.getallocatedblocks():,} after {number + 1:,}")
-                print(held[-1], time.process_time(), flush=True)
-        print(f"{count:,} blocks in {worn.time / 60:.0f} minutes. Allocations:", "; ".join(held))
+        print(
+            f"{count:,} blocks in {worn.time / 60:.0f} minutes. Allocations:",
+            "; ".join(held),
+            flush=True,
+        )
         rounds = [[run(one, 14)[0] for one in (fresh, worn)] for _ in range(3)]
         for name, costs in zip(("Fresh", "Worn"), np.swapaxes(rounds[1:], 0, 1), strict=True):
             print(f"{name},", summary(costs.ravel()))

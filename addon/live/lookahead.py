@@ -1,16 +1,17 @@
 """Moves the cast a few seconds ahead, as a bake would, and again only when plans change."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from math import floor, inf
 
 import numpy as np
 
 from ..animating import play
-from ..model.arrays import Ints
+from ..model.arrays import Floats, Ints
 from ..model.clock import Clock
 from ..model.controls import Signals
 from ..model.memo import Memo
+from ..model.movement import Movement
 from ..model.schedule import Schedule, Timed
 from ..model.stage import Track
 from ..moving.troupe import Troupe
@@ -19,12 +20,14 @@ from ..planning.setting import Setting
 from ..retarget.character import Character
 from ..windows import character_within
 from .pose import Pose
-from .program import Program
+from .program import Program, bears_on
 from .reel import ControlRows, Reel
 
-IN_GOOD_TIME_S = 0.4
-AHEAD_S, MARGIN_S = 4.0, 1.0
+LONG_S, SHORT_S = 4.0, 1.2
+"""How far ahead a character is moved: as a rule, and while its plans keep changing."""
+MARGIN_S = 0.6
 """A window's edges differ from the whole, so the margins are made and not shown."""
+IN_GOOD_TIME_S = 0.3
 NOTICED_M = 0.005
 """A head that strays this far from where it was expected makes those who watch it look again."""
 
@@ -40,60 +43,78 @@ class Bodies:
     controls: Callable[[str, Signals, Ints], ControlRows] = lambda *_: ControlRows({})
 
 
+@dataclass(frozen=True)
+class Window:
+    """The frames over which one character is moved."""
+
+    times: Floats
+    rows: Ints
+    """Of what was sampled."""
+    until: float
+    characters: Mapping[str, Character]
+    memo: Memo = field(default_factory=Memo)
+
+
 class Lookahead:
     """A tick moves whoever has new plans, or else one of those who can wait their turn."""
 
     def __init__(self, setting: Setting, bodies: Bodies) -> None:
         self._setting, self._bodies = setting, bodies
         self._program = Program(bodies.characters)
+        self._windows: dict[str, Window] = {}
         self._reels: dict[str, Reel] = {}
-        self._memos = {name: Memo() for name in bodies.characters}
-        self._in_line: dict[str, None] = {}
-        self._good_until = dict.fromkeys(bodies.characters, -inf)
-        self._until = -inf
+        self._changed_at = dict.fromkeys(bodies.characters, -inf)
+        self._watchers: dict[str, None] = {}
 
     def poses(
         self, changes: Mapping[int, Timed | None], troupe: Troupe | None, now: float
     ) -> dict[str, Pose]:
-        since = self._program.update(changes)
-        if now > self._until - IN_GOOD_TIME_S:
-            self._move_window(now)
-        urgent = [
-            name
-            for name, until in self._good_until.items()
-            if now > until or since.get(name, inf) < until + 2 * MARGIN_S
-        ]
-        if urgent or self._in_line:
-            self._render(urgent or [next(iter(self._in_line))], troupe, now)
-        return {name: self._reels[name].pose(now) for name in self._memos}
+        since, urgent, due = self._program.update(changes), [], []
+        behaviors = (timed.behavior for timed in changes.values() if timed)
+        walkers = {one.character for one in behaviors if isinstance(one.detail, Movement)}
+        for name, changed_at in self._changed_at.items():
+            window = self._windows.get(name)
+            changed = window is not None and since.get(name, inf) < window.times[-1] + MARGIN_S
+            # A walk alters every layer, so nothing that a window remembers is of any use.
+            hurried = changed and (name in walkers or now < changed_at + SHORT_S)
+            if window is None or now > window.until or hurried:
+                self._windows[name] = self._window(now, SHORT_S if hurried else LONG_S)
+                urgent.append(name)
+            elif changed:
+                urgent.append(name)
+            elif now > window.until - IN_GOOD_TIME_S:
+                due.append(name)
+            self._changed_at[name] = now if changed else changed_at
+        if due and not urgent:
+            self._windows[due[0]] = self._window(now, LONG_S)
+        for name in urgent or due[:1] or [*self._watchers][:1]:
+            self._render(name, troupe, now)
+        return {name: reel.pose(now) for name, reel in self._reels.items()}
 
-    def _move_window(self, now: float) -> None:
+    def _window(self, now: float, seconds: float) -> Window:
         bodies, rate = self._bodies, float(self._bodies.clock.rate)
-        self._until = now + AHEAD_S
-        first, last = (floor(rate * edge) for edge in (now - MARGIN_S, self._until + MARGIN_S))
+        first, last = (floor(rate * edge) for edge in (now - MARGIN_S, now + seconds + MARGIN_S))
         frames = np.arange(max(first, 0), last + 2)
-        self._times, self._rows = frames / rate, np.minimum(frames, bodies.frames - 1)
-        self._characters = {
-            name: character_within(one, self._rows) for name, one in bodies.characters.items()
-        }
-        self._in_line = dict.fromkeys(bodies.characters)
+        rows = np.minimum(frames, bodies.frames - 1)
+        within = {name: character_within(one, rows) for name, one in bodies.characters.items()}
+        return Window(frames / rate, rows, now + seconds, within)
 
-    def _render(self, movers: Sequence[str], troupe: Troupe | None, now: float) -> None:
-        setting, bodies, times = self._setting, self._bodies, self._times
-        schedule = self._program.between(times[0], times[-1] + MARGIN_S)
+    def _render(self, name: str, troupe: Troupe | None, now: float) -> None:
+        setting, bodies, window = self._setting, self._bodies, self._windows[name]
+        times, earliest = window.times, min(one.times[0] for one in self._windows.values())
+        schedule = self._program.between(earliest, times[-1] + MARGIN_S)
+        schedule = Schedule(tuple(t for t in schedule.behaviors if bears_on(t, times[0])))
         cast, styles, layers = setting.project.cast, setting.styles, setting.layers
         performance = Performance((), schedule, cast, styles, layers, ())
-        heads = {name: reel.figure for name, reel in self._reels.items() if name not in movers}
-        scene = self._characters, bodies.props, times, bodies.clock
-        ahead = times[times >= now]
-        for name, played in play(performance, *scene, movers, heads, troupe, self._memos):
-            if heads and (old := self._reels.get(name)):
-                stray = np.abs(old.figure.eyes.at(ahead) - played.figure.eyes.at(ahead)).max()
-                watchers = _watching(schedule, name) if stray > NOTICED_M else ()
-                self._in_line |= dict.fromkeys(watchers)
-            controls = bodies.controls(name, played.signals, self._rows)
-            self._reels[name], self._good_until[name] = Reel(played, controls, times), self._until
-        self._in_line = {name: None for name in self._in_line if name not in movers}
+        heads = {other: reel.figure for other, reel in self._reels.items() if other != name}
+        scene = window.characters, bodies.props, times, bodies.clock
+        played = dict(play(performance, *scene, [name], heads, troupe, {name: window.memo}))[name]
+        ahead, old = times[times >= now], self._reels.get(name)
+        was = old.figure if old else window.characters[name].figure
+        if np.abs(was.eyes.at(ahead) - played.figure.eyes.at(ahead)).max() > NOTICED_M:
+            self._watchers |= dict.fromkeys(_watching(schedule, name))
+        self._watchers.pop(name, None)
+        self._reels[name] = Reel(played, bodies.controls(name, played.signals, window.rows), times)
 
 
 def _watching(schedule: Schedule, name: str) -> list[str]:

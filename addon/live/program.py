@@ -39,6 +39,11 @@ class Program:
         return Schedule(tuple(sorted(near, key=_in_order)))
 
 
+def bears_on(timed: Timed, time: float) -> bool:
+    """Whether it can still show from then on."""
+    return timed.end >= time - AFTERGLOW_S or timed.behavior.kind not in PASSING
+
+
 def _still_seen(part: Mapping[int, Timed], time: float) -> dict[int, Timed]:
     kept: dict[object, int] = {}
     for number in sorted(part, key=lambda number: _in_order(part[number])):

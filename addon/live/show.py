@@ -95,11 +95,11 @@ class Show:
         for block in self._voices.ready():
             self._start(block, now)
         news = self._conductor.advance(now)
-        poses = self._lookahead.poses(news.changes, self._conductor.troupe, now)
         if self._sounding:
             self._sounding.follow(news.changes, now)
         for source in self._sources if news.events else ():
             source.send(news.events)
+        poses = self._lookahead.poses(news.changes, self._conductor.troupe, now)
         told = tuple(map(_public, (*self._refusals, *news.feedback)))
         warnings = (*self._warnings, *news.warnings)
         self._refusals, self._warnings = [], []
