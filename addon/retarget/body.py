@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..model.actions import TOUCH
 from ..model.arrays import Floats
 from ..model.controls import Layer, Signal, Signals
 from ..model.memo import AFRESH, Afresh
@@ -28,7 +29,8 @@ def drive_body(
     """Each layer's signals, and the pose that they add up to."""
     signals: Signals = {}
     motion = weakened(motion, strengths)
-    arms = replace(motion, idle={}, head={}, expression={}, blinks={}, mouth=None)
+    touch = {part: rows for part, rows in motion.idle.items() if part == TOUCH}
+    arms = replace(motion, idle=touch, head={}, expression={}, blinks={}, mouth=None)
     signals[Layer.IDLE], puppet = do(_idle_layer, puppet, motion.idle, frames, strengths)
     signals[Layer.GESTURE], puppet = do(_gesture_layer, puppet, arms, frames, strengths)
     signals[Layer.GAZE], puppet = do(_gaze_layer, puppet, motion.head, frames, strengths)
