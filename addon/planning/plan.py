@@ -57,7 +57,7 @@ def plan(
     reader = Reader(load_vocabulary(), talk.characters, talk.props)
     interpreter = Interpreter(reader, setting.project if setting else None)
     speeches = [_speech(one, talk, interpreter) for one in utterances]
-    business = rehearsal_of(setting, speeches) if setting else None
+    business = rehearsal_of(setting, speeches, reader) if setting else None
     turns = with_moods(take_turns(speeches, utterances, talk, reader, business), styles, reader)
     deeds = _deeds(turns, styles, reader.vocabulary, draw)
     readings = {speech.line.id: speech.reading for speech in speeches}

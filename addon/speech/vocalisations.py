@@ -44,7 +44,7 @@ def tagged(directions: Iterable[Direction]) -> tuple[tuple[str, int], ...]:
 def kind_named(direction: str) -> str | None:
     """`laugh`, `sigh` or `gasp`, if a direction asks for one."""
     words = set(re.findall(r"\w+", direction.lower()))
-    if words & {"not", "no", "without", "stops"}:
+    if words & {"not", "no", "without", "stops", "until", "till", "when", "if", "unless"}:
         return None
     return next((name for name, kind in _kinds().items() if words & set(kind.words.split())), None)
 

@@ -79,7 +79,7 @@ class Director:
                 entry.run.step(now)
                 entry.over = entry.run.over
         self.entries = [one for one in self.entries if not one.over]
-        if floor.moved and not floor.alone:
+        if floor.moved:
             engaged = {one.hand.actor for one in self.entries if one.due <= now + 1.0}
             face_each_other(floor, now, engaged)
         return floor.thoughts(bool(self.entries))
@@ -104,17 +104,24 @@ class Director:
         instruction = entry.instruction
         own = [one for one in earlier if one.hand.actor == entry.hand.actor and not one.over]
         own = [one for one in own if one.due <= entry.due]
-        if instruction.stages[0].acts[0].kind == "stop":
+        halts = any(act.kind == "stop" for stage in instruction.stages for act in stage.acts)
+
+        def halt(time: float) -> None:
             for one in own:
                 one.over = True
                 if one.run:
-                    one.run.stop(now, entry.hand.cause)
+                    one.run.stop(time, entry.hand.cause)
+
         queue = [one for one in own if entry.wordless or one.instruction.parts & instruction.parts]
-        firm = [one for one in (*queue, *entry.needs) if not one.over]
+        firm = [one for one in (*([] if halts else queue), *entry.needs) if not one.over]
         loose = [one for one in entry.before if not one.over and not _beholds(instruction, one)]
         entry.held_up = any(one.waiting for one in firm)
         if not firm and all(one.waiting for one in loose):
-            entry.run, entry.before, entry.needs = Run(entry.hand, instruction), [], []
+            entry.run, entry.before, entry.needs = (
+                Run(entry.hand, instruction, halt if halts else None),
+                [],
+                [],
+            )
 
     def _take(self, event: Event, now: float) -> None:
         text, reader = " ".join(map(str, event.values)).strip("() "), self._interpreter.reader

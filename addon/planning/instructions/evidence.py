@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,12 +13,15 @@ from ...model.schedule import Schedule
 from ...model.score import DIRECTED, Behavior, Block
 from ...model.stroke import Gesture
 from ...model.transcript import Spoken
+from ...moving.channels import SEATED
 from ..setting import Setting
 from ..vocabulary import words_of
 
 KEPT_S = 2.0
 SEATED_SHARE, SETTLED_M_S = 0.82, 0.2
 """Hips that rest below this share of their standing height are seated."""
+SETTLED = 0.03
+"""What may be left of sitting down or standing up, where Byplay does it."""
 STANDING_SHARE, STANDING_HIPS = 0.92, 1.09
 """The second is in leg lengths."""
 SHOULDER = 0.55
@@ -70,8 +74,8 @@ class Evidence:
 
     def conversation(self, now: float, lead: float = 0.0) -> tuple[str, str] | None:
         """Who speaks, or is about to, and to whom."""
-        lines = (one for one in self._talk[::-1] if one[2].start - lead <= now < one[2].end)
-        return next(((speaker, addressee) for speaker, addressee, _ in lines), None)
+        lines = [(who, to) for who, to, one in self._begun(now + lead) if now < one.end]
+        return lines[-1] if lines else None
 
     def partner(self, who: str, now: float) -> str | None:
         talk = self.conversation(now)
@@ -79,11 +83,12 @@ class Evidence:
 
     def speaking(self, who: str, now: float) -> bool:
         return any(
-            name == who and one.start <= now < one.end + PAUSE_S for name, _, one in self._talk
+            name == who and one.start <= now < one.end + PAUSE_S
+            for name, _, one in self._begun(now)
         )
 
     def said(self, who: str, phrase: tuple[str, ...], since: float, now: float) -> bool:
-        for _, _, spoken in (one for one in self._talk if one[0] == who):
+        for _, _, spoken in (one for one in self._begun(now) if one[0] == who):
             ends = [
                 (w, spoken.audio_start + one.end)
                 for one in spoken.utterance.words
@@ -107,13 +112,10 @@ class Evidence:
     def posture(self, who: str, now: float) -> str:
         """`seated`, `standing`, or nothing between the two."""
         blocking, person = self._setting.blocking, self._setting.world.people[who]
-        if blocking.can_move(who):
-            where, before = (
-                blocking.where(who, now),
-                blocking.where(who, max(now - LOOKING_BACK_S, 0.0)),
-            )
-            settled = not where.busy or where.seated == before.seated
-            return "" if where.crouched or not settled else "seated" if where.seated else "standing"
+        if who in blocking.troupe.courses:
+            sunk = blocking.course(who).at(np.array([now]))[0][SEATED]
+            upright = sunk < SETTLED and not blocking.where(who, now).crouched
+            return "seated" if sunk > 1 - SETTLED else "standing" if upright else ""
         before_z, height, first = (
             person.hips.at(np.array([now - 0.05, now, 0.0]))[:, 2] - person.floor
         )
@@ -131,6 +133,9 @@ class Evidence:
             return np.array(where.place), np.array([ahead, UP])
         origin, rotation = blocking.pose(what, max(now, 0.0))
         return origin, np.array([rotate(rotation, FORWARD), rotate(rotation, UP)])
+
+    def _begun(self, time: float) -> Iterable[tuple[str, str, Spoken]]:
+        return takewhile(lambda line: line[2].start <= time, self._talk)
 
     def _note(self, behavior: Behavior, start: float, end: float) -> None:
         # Small nods and smiles go on all the time, and signal nothing.

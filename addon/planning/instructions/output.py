@@ -33,6 +33,8 @@ class Floor:
         """The blocks of each character's lasting mood."""
         self.moved: dict[str, bool] = {}
         """Those who have been moved, and whether they were told which way to face."""
+        self.sought: dict[str, str] = {}
+        """What each has found, and keeps an eye on until they do something else."""
         self.blocks: list[Block] = []
         self.events: list[Event] = []
         self.warnings: list[str] = []

@@ -1,11 +1,11 @@
 """Runs the instructions ahead of the performance, to learn how long the lines must wait."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ...model.details import CAMERA
 from ...model.transcript import Spoken
-from ..addressing import Speech
+from ..addressing import Speech, addressees, casts_of_scenes
+from ..directions import Reader
 from ..setting import TICK_S, Setting, Thoughts
 from ..turn import Turn
 from .director import Director, Entry
@@ -16,7 +16,8 @@ BREATH_S = 0.2
 
 
 class Rehearsal:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, addressed: Mapping[str, str]) -> None:
+        self._addressed = addressed
         # A blocking of its own, so that no one starts the performance where this leaves them.
         self._director = Director(
             Floor(replace(setting, survey=lambda: setting.world), False, True)
@@ -34,15 +35,22 @@ class Rehearsal:
 
     def said(self, speech: Speech, spoken: Spoken) -> None:
         span, orders = (spoken.start, spoken.end), speech.reading.orders
-        turn = Turn(spoken, speech.speaker, CAMERA, (), None, span, (0, 0), orders=orders)
+        addressee = self._addressed[speech.line.id]
+        turn = Turn(spoken, speech.speaker, addressee, (), None, span, (0, 0), orders=orders)
         self._director.add_turn(turn)
 
 
-def rehearsal_of(setting: Setting, speeches: Sequence[Speech]) -> Rehearsal | None:
+def rehearsal_of(setting: Setting, speeches: Sequence[Speech], reader: Reader) -> Rehearsal | None:
     """None if no line has anything to wait for."""
     orders = (order for speech in speeches if speech.line.text for order in speech.reading.orders)
-    mimed = any(order.instruction and order.direction.actor for order in orders)
-    return Rehearsal(setting) if mimed else None
+    if not any(order.instruction and order.direction.actor for order in orders):
+        return None
+    casts = casts_of_scenes(speeches, reader.characters)
+    addressed = {
+        one.line.id: addressees(speeches, index, casts[one.line.scene], reader)[0][1]
+        for index, one in enumerate(speeches)
+    }
+    return Rehearsal(setting, addressed)
 
 
 def _holds_up(entry: Entry, speaker: str) -> bool:

@@ -19,6 +19,7 @@ OPEN_S = 60.0
 SHORTEST_BESIDE_S = 1.5
 BEHIND_DEGREES = 100.0
 FOLLOWING_S = 0.5
+HELD = (*POSTURES, "lift", "grasp", "turn", "turn_away")
 PLAYERS: dict[str, Callable[[Hand, Act, float, float | None], Doing]] = {
     **dict.fromkeys((*LOOKING, "address"), showing.looking),
     **dict.fromkeys(ATTENDING, showing.attending),
@@ -30,8 +31,11 @@ PLAYERS: dict[str, Callable[[Hand, Act, float, float | None], Doing]] = {
 
 
 class Run:
-    def __init__(self, hand: Hand, instruction: Instruction) -> None:
-        self.hand, self.over = hand, False
+    def __init__(
+        self, hand: Hand, instruction: Instruction, halt: Callable[[float], None] | None
+    ) -> None:
+        """`halt` ends what the actor was doing before."""
+        self.hand, self.over, self._halt = hand, False, halt
         self.stage = Stage()
         self._net = Runner(net_of(instruction), lambda *_: [hand.actor], lambda *_: 0.0)
         self._occasion = Occasion(hand.key, hand.cause, 1)
@@ -101,6 +105,9 @@ class Run:
             for doing in self._mains:
                 if event.name in doing.answers and event.values[:1] == (doing.about,):
                     doing.end, doing.undo = now, ()
+                    if event.name != "done":
+                        self.hand.floor.sought[actor] = doing.about
+                    self._refused |= event.name == "gave up"
         follows = [act for act in self.stage.acts if act.kind == "follow"]
         if follows and self._state == "begin" and self._mains[0].end <= now + ROUNDING_S:
             self._follow(follows[0], now)
@@ -168,6 +175,8 @@ class Run:
 
     def _begin(self, stage: Stage, now: float) -> None:
         self._begun, self._deadline = now, now + (stage.seconds or inf)
+        if sought := self.hand.floor.sought.pop(self.hand.actor, None):
+            self.hand.tell(now, "release", sought, self.hand.cause)
         lasting = stage.seconds or (OPEN_S if stage.until else None)
         alone = all(one.kind in ("feel", "address") for one in stage.acts)
         mains = [one for one in stage.acts if alone or one.kind not in ("feel", "address")]
@@ -179,8 +188,9 @@ class Run:
                 return
             else:
                 self._mains.append(doing)
-                held = lasting and act.kind in (*POSTURES, "lift", "grasp", "turn", "turn_away")
-                self._mains += [Doing(now + lasting)] if lasting and held else []
+                if lasting and act.kind in HELD:  # the time counts from when it is taken up
+                    self._mains.append(Doing(doing.end + lasting))
+                    self._deadline = inf
         length = min(max((one.end for one in self._mains), default=now), self._deadline) - now
         for act in (*stage.beside, *(one for one in stage.acts if one not in mains)):
             if act.kind in PLAYERS:
@@ -192,6 +202,8 @@ class Run:
         self._watch(stage, now)
 
     def _play(self, act: Act, now: float, seconds: float | None) -> Doing:
+        if act.kind == "stop" and self._halt:
+            self._halt(now)
         if act.kind in PLAYERS:
             return PLAYERS[act.kind](self.hand, act, now, seconds)
         return Doing(

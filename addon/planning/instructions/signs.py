@@ -61,9 +61,9 @@ class Clue:
                 return evidence.said(who, sign.names, self.since, now)
             case "doing":
                 return evidence.doing(who, sign.names[0], self.since, now)
-            case "seated" | "standing":
+            case "seated" | "standing" if person:
                 placed = sign.other is None or self._near(sign.other, now)
-                return person and evidence.posture(who, now) == sign.kind and placed
+                return evidence.posture(who, now) == sign.kind and placed
             case "holding":
                 held = self.floor.setting.blocking.where(who, now).holding if person else {}
                 return sign.other in held.values() or (person and self._in_hand(now))
@@ -87,6 +87,9 @@ class Clue:
                 return _differs(first, pose, np.inf, TURNED_DEGREES)
             case "fallen":
                 return bool(first[0][2] - pose[0][2] > FALLEN_M or first[1][1] @ pose[1][1] < 0.5)
+            case "seated" | "standing":  # a stand-in that is no part of the cast
+                sunk = at_rest[0][2] - pose[0][2] > FALLEN_M
+                return not moving and sunk == (self.sign.kind == "seated")
             case "opened":
                 return _differs(at_rest, pose, OPEN_M, OPEN_DEGREES)
             case "closed":

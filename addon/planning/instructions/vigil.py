@@ -10,7 +10,7 @@ from ...model.rotations import unit
 from ...model.score import DIRECTED
 from ..language.tasks import HEARD, Condition
 from .output import Hand
-from .showing import look
+from .showing import bearing, look
 from .signs import Clue
 
 CHECK_S, GIVE_UP_S = 0.5, 30.0
@@ -21,6 +21,8 @@ SEEING_S = 0.3
 GLANCE_S, BETWEEN_GLANCES_S = 0.9, 1.1
 """For eyes that have something else to do, and for looking about."""
 SWEEP_DEGREES = 40.0
+NECK_DEGREES = 140.0
+"""From the way that the body faces, beyond which no turn of the head shows a thing."""
 
 
 class Vigil:
@@ -83,7 +85,7 @@ class Vigil:
             else self._otherwise
         )
         if target == name:
-            return True
+            return abs(bearing(self._hand, name, now)) < NECK_DEGREES
         place = sight.place(target, now) if target else None
         ways = [sight.ahead(actor, now)] if place is None else [unit(place - sight.eye(actor, now))]
         if name in self._last_seen and self._otherwise is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ...model.arrays import Floats, Vector
+from ...model.details import point_name
 from ...model.movement import Movement
 from ...model.score import Behavior
 from ..body import CannotMove, Cue
@@ -20,7 +21,7 @@ FACING_DEGREES = 30.0
 """Someone this near to straight ahead is faced already."""
 SEAT_WITHIN_M = 6.0
 PACES = {"walk": 1.0, "stroll": 0.75, "hurry": 1.3, "run": 1.5}
-GAITS = ("walk", "approach", "follow", "retreat", "exit", "carry")
+GAITS = ("walk", "return", "approach", "follow", "retreat", "exit", "carry")
 
 
 def movement(
@@ -84,6 +85,9 @@ class _Mover:
                 yield from self._back_away(target)
             else:
                 yield blocking.walk_away(self._cue(), target, act.manner)
+        elif act.kind == "return":
+            home = blocking.world.people[self._hand.actor].hips.values[0]
+            yield blocking.walk(self._cue(), point_name(home), act.manner)
         elif act.kind == "step":
             yield self._step()
         elif act.target or act.kind == "approach":
@@ -101,7 +105,13 @@ class _Mover:
         way = self._act.way
         if way in QUARTER_TURNS or way == "round":
             yield self._blocking.turn(self._cue(), degrees=QUARTER_TURNS.get(way, 180.0))
-        yield self._blocking.step(self._cue(), "back" if way == "back" else "forward", metres)
+        way = "back" if way == "back" else "forward"
+        try:
+            yield self._blocking.step(self._cue(), way, metres)
+        except CannotMove:
+            if metres < FAR_M:
+                raise
+            yield self._blocking.step(self._cue(), way, FAR_M / 4)
 
     def _back_away(self, target: str) -> Iterator[Behavior]:
         if abs(bearing(self._hand, target, self._start)) > 2 * FACING_DEGREES:

@@ -28,11 +28,8 @@ def minding_the_way(hand: Hand, behavior: Behavior, time: float, now: float) -> 
     aiming = min(AIMING_S, length) if isinstance(detail, Handling) else 0.0
     spans: list[tuple[float, float, Look]] = []
     if detail.routes and behavior.lexeme != "STEP":
-        ahead = (
-            Look(detail.target or AHEAD)
-            if detail.target in hand.floor.setting.styles
-            else Look(AHEAD, up=-6.0)
-        )
+        aimed = behavior.lexeme == "TURN" or detail.target in hand.floor.setting.styles
+        ahead = Look(detail.target) if aimed and detail.target else Look(AHEAD, up=-6.0)
         spans += [(*span, ahead) for span in _eyes_free(hand, time, time + length - aiming)]
     if isinstance(detail, Handling):
         spans.append((time + length - aiming, time + length - 0.5, Look(point_name(detail.point))))

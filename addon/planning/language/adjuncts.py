@@ -8,7 +8,7 @@ from .meanings import Predicate
 from .tasks import HANDLING, LOOKING, POSTURES, WALKING, Act, Condition, Sign, Stage
 
 Stages = tuple[Stage, ...]
-COLOURING = ("feel", "address", "cheat", "cut_in")
+COLOURING = ("feel", "address", "cheat", "cut_in", "manner")
 """These go with anything."""
 PROCESSES = ("moving", "speaking", "doing")
 KEPT = ("level", "stay", "leave", "avert")

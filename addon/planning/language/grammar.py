@@ -76,7 +76,7 @@ class Grammar:
         if any(one.conditional for one in self._lost[lost_before:]):
             whole = [*sentence.before, main, *sentence.after]
             start = main.source.index(whole[0].text)
-            text = main.source[start : max(one.spans[-1][1] for one in whole if one.spans)]
+            text = main.source[start : whole[-1].spans[-1][1] if whole[-1].spans else None]
             missing = next(filter(None, (one.missing for one in self._lost[lost_before:])), None)
             self._lost[lost_before:] = [Lost(text, missing, True)]
             return ()
@@ -140,8 +140,8 @@ class Grammar:
 
 
 def _aimless(stage: Stage) -> bool:
-    """A walk with no goal and no end, as in `(moving)`, which is more likely about the voice."""
-    walks = (one for one in stage.acts if one.kind == "walk")
+    """A walk or a turn with no goal and no end. `(moving)` is more likely about the voice."""
+    walks = (one for one in stage.acts if one.kind in ("walk", "turn"))
     return not (stage.until or stage.seconds) and any(
         not (a.target or a.way or a.count) for a in walks
     )

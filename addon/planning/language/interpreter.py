@@ -78,6 +78,9 @@ class Interpreter:
         needed = any(one.conditional for one in parse.lost) or any(
             _timed(one) or self._needs_a_mind(one, speaker, direction) for one in parse.instructions
         )
+        # The short reading starts all at one word, and takes `then at Door` for an addressee.
+        in_turn = any(len(one.stages) > 1 for one in parse.instructions) and not parse.lost
+        needed |= in_turn and not any(order.verb == "wait" for order in short.orders)
         if not needed and (followed or parse.lost or all(a.kind == "wait" for a in acts)):
             return replace(short, hints=_hints(direction, parse))
         if followed and not self.reader.is_conditional(direction.text) and parse.lost:

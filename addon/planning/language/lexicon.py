@@ -92,7 +92,8 @@ class Lexicon:
         """A verb as the short directions may list it."""
         yield word
         for stem in self.stems(word):
-            yield from (f"{stem}s", f"{stem}es", f"{stem[:-1]}ies", stem)
+            plural = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"([sxzo]|[cs]h)$", r"\1e", stem))
+            yield from (f"{plural}s", stem)
 
 
 def load_lexicon() -> Lexicon:

@@ -50,6 +50,8 @@ class Meanings:
                 acts = [replace(one, count=count or one.count) for one in acts]
                 head = self._matcher(actor).without_adverbs(words)[0][:1]
                 gerund = any(map(is_gerund, head)) and (not skipped or head != verb[:1])
+                bare = tuple(w for w in words if not self.lexicon.opening("articles", (w,)))
+                gerund |= bool(self.lexicon.opening("absolutes", bare))
                 return Predicate(tuple(acts), seconds, gerund, bool(modal))
         return Predicate((Act("wait"),), seconds) if seconds and not words else None
 
@@ -153,7 +155,7 @@ class Meanings:
             if (target := min(ways_out, key=len, default=None)) is None:
                 return None
         if kind == "walk" and match.way in ("back", "round") and not match.count:
-            return None  # back to where, and round what?
+            return None  # the first is a return, and the second lacks its object
         way, count = match.way, match.count
         return Act(kind, target, match.place, way, count, match.manner, match.sides, match.size)
 

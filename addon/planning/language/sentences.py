@@ -36,8 +36,19 @@ class Sentences:
                 words, spans = last.words + clause.words, last.spans + clause.spans
                 pooled[-1] = replace(last, words=words, spans=spans)
             else:
-                pooled.append(clause)
+                pooled.append(self._in_full(clause, pooled[-1]) if pooled else clause)
         return pooled
+
+    def _in_full(self, clause: Clause, last: Clause) -> Clause:
+        """Supplies the verb of `walks to Table, then to Door`."""
+        opens = (
+            clause.joint and not clause.link and self._lexicon.opening("prepositions", clause.words)
+        )
+        if not opens or clause.words[0] not in last.words[1:]:
+            return clause
+        verb = last.words[: last.words.index(clause.words[0], 1)]
+        spans = clause.spans[:1] * len(verb) + clause.spans
+        return replace(clause, words=verb + clause.words, spans=spans)
 
     def _parted(self, clause: Clause) -> list[Clause]:
         """Supplies a comma that was left out, and reads `waits for Ann to sit` as an `until`."""
@@ -52,7 +63,7 @@ class Sentences:
             return [clause]
         for index in range(len(words) - 1, 0, -1):
             first, second = clause.split(index)
-            parts = clause.link in SUBORDINATE or is_gerund(words[index])
+            parts = clause.link in SUBORDINATE or is_gerund(words[index]) or words[index] == "with"
             if parts and self._readable(first) and self._readable(second):
                 return [first, second]
         return [clause]
@@ -65,6 +76,8 @@ class Sentences:
 
     def _sentences(self, clauses: Sequence[Clause]) -> list[Sentence]:
         sentences = [Sentence()]
+        if len(clauses) == 1 and clauses[0].link == "while":  # it goes with the spoken words
+            clauses = [replace(clauses[0], link="")]
         finite = [not one.link and not self._is_adjunct(one) for one in clauses]
         for index, clause in enumerate(clauses):
             current = sentences[-1]

@@ -39,7 +39,11 @@ class Subjects:
     def signs(self, clause: Clause, own_pronoun: bool = False) -> list[Sign]:
         meanings, actor, words = self._meanings, self.actors[0], clause.words
         names, rest = self.of(words)
-        if not names and (found := meanings.reader.named(words)) and found[1]:
+        if not names and self._lexicon.opening("plural", words):
+            names, rest = list(meanings.reader.characters), words[1:]
+        if len(names) > 1:
+            names = [name for name in names if name != actor]
+        elif not names and (found := meanings.reader.named(words)) and found[1]:
             names, rest = [found[1]], words[found[0] :]
         elif not names and self._lexicon.opening("subjects", words):
             things = meanings.naming.things[-1:] if words[0] == "it" else []

@@ -8,8 +8,8 @@ from ..emotions import Blend
 from ..moves import Move
 
 Bodily = Literal[
-    "walk", "approach", "follow", "retreat", "back_away", "exit", "step", "turn", "turn_away",
-    "sit", "rise", "crouch", "reach", "grasp", "lift", "carry", "put",
+    "walk", "approach", "return", "follow", "retreat", "back_away", "exit", "step", "turn",
+    "turn_away", "sit", "rise", "crouch", "reach", "grasp", "lift", "carry", "put",
 ]  # fmt: skip
 Kept = Literal["level", "stay", "leave", "avert"]
 """States to preserve."""
@@ -21,6 +21,7 @@ Sight = Literal[
 HANDLING = ("reach", "grasp", "lift", "carry", "put")
 WALKING = (
     "walk",
+    "return",
     "approach",
     "follow",
     "retreat",
