@@ -58,7 +58,9 @@ def measure(label, build, script, folder):
         clear, misses = play(rig)
         seen = min([comes_into_view(clear), *(found[:1] + 2 * FPS + 1)])
         differs, curve = first_difference(stays, keys)
-        settled = np.convolve(clear, np.ones(FPS))[: len(clear)] == FPS
+        # While it rolls, from half a second after it came into view.
+        settled = np.convolve(clear, np.ones(FPS // 2))[: len(clear)] == FPS // 2
+        settled[round(path[-1][0] * FPS) :] = False
         faces = [one for one in report["behaviors"] if one["id"].startswith("attention")]
         felt = [one["lexeme"].lower() for one in faces if one["kind"] == "face"]
         print(
@@ -66,7 +68,7 @@ def measure(label, build, script, folder):
             f"(LEAK: {curve})" if differs < seen else "",
             f"| poses before it differ by {np.abs(poses(rig, seen) - waiting[:seen]).max():.1g}",
             f"| off the ball {np.median(misses[settled]):.1f} deg,",
-            f"95% {np.percentile(misses[settled], 95):.1f} | {felt}",
+            f"at most {misses[settled].max():.1f} | {felt}",
             flush=True,
         )
 

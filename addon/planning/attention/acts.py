@@ -8,6 +8,10 @@ from ...model.events import Event
 from ...model.score import Behavior, Block, Constraint, Phase, SyncRef
 from .looker import WATCHING
 
+BODY_KINDS, BODY_LAG_S = ("posture", "locomotion", "interrupt"), 0.25
+"""The body follows the eyes and the face. It must: hands give way to it ahead of time, and would
+otherwise move for what has not been seen yet."""
+
 
 @dataclass
 class Acts:
@@ -24,6 +28,10 @@ class Acts:
     def start(self) -> float:
         return self.now + self.delay
 
+    @property
+    def body_start(self) -> float:
+        return self.start + BODY_LAG_S
+
     def name(self, what: str) -> str:
         return f"{self.id}:{what}{len(self.behaviors)}"
 
@@ -39,6 +47,11 @@ class Acts:
         self.events.append(Event(self.now, name, (thing,), sender=self.who))
 
     def blocks(self) -> list[Block]:
-        start = SyncRef(offset=self.delay)
-        ties = tuple(Constraint(SyncRef(one.id, "start"), start) for one in self.behaviors)
+        ties = tuple(
+            Constraint(
+                SyncRef(one.id, "start"),
+                SyncRef(offset=self.delay + BODY_LAG_S * (one.kind in BODY_KINDS)),
+            )
+            for one in self.behaviors
+        )
         return [Block(self.id, tuple(self.behaviors), ties)] if self.behaviors else []

@@ -119,5 +119,5 @@ class Shower:
     def _give_way(self, acts: Acts, cause: str) -> None:
         if self._showing and self.latest and self._showing[1]:
             block, names, risen = self._showing
-            if risen <= acts.start < self.latest[1]:
+            if risen <= acts.start and acts.body_start < self.latest[1]:
                 acts.add("interrupt", None, cause, Interrupt(block, names), [Phase.fixed(0.0)])

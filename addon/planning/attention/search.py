@@ -43,19 +43,19 @@ class Feet:
         x, y = (place - where.place)[:2]
         left = (np.arctan2(-x, y) - where.heading + np.pi) % (2 * np.pi) - np.pi
         far = abs(left) > np.radians(self._temper.turn_beyond) and np.hypot(x, y) > 0.4
-        if far and acts.start >= self._ends and self.free(acts.now):
+        if far and acts.body_start >= self._ends and self.free(acts.now):
             self._move(acts, cause, BRISK, lambda cue: self._blocking.turn(cue, point_name(place)))
 
     def go(self, acts: Acts, place: Floats, cause: str, pace: float) -> bool:
         """False if going is of no use."""
-        walking = self._goal is not None and acts.start < self._ends
+        walking = self._goal is not None and acts.body_start < self._ends
         if self._goal is not None and walking:
             moved = np.linalg.norm(place - self._goal) > NEW_GOAL_M
-            if not (moved and acts.start - self._began >= RESOLVE_S):
+            if not (moved and acts.body_start - self._began >= RESOLVE_S):
                 if self.unknown == self._unknown_then:
                     return True
                 place = self._goal
-        elif acts.start < self._ends + PAUSE_S:
+        elif acts.body_start < self._ends + PAUSE_S:
             return True
         far = np.linalg.norm((place - self._blocking.where(self._who, acts.now).place)[:2])
         if not self.free(acts.now):
@@ -70,8 +70,8 @@ class Feet:
         return True
 
     def stop(self, acts: Acts, cause: str) -> None:
-        if self._goal is not None and self._latest and acts.start < self._ends:
-            self._blocking.stop(self._latest.id, acts.start)
+        if self._goal is not None and self._latest and acts.body_start < self._ends:
+            self._blocking.stop(self._latest.id, acts.body_start)
             block, _, name = self._latest.id.rpartition(":")
             acts.add("interrupt", None, cause, Interrupt(block, (name,)), [Phase.fixed(0.0)])
             self._ends = min(self._ends, self._blocking.free_at(self._who))
@@ -83,16 +83,16 @@ class Feet:
 
     def _move(self, acts: Acts, cause: str, pace: float, make: Callable[[Cue], Behavior]) -> bool:
         cue = Cue(
-            acts.name("locomotion"), self._who, acts.start, cause, WATCHING, pace, self.unknown
+            acts.name("locomotion"), self._who, acts.body_start, cause, WATCHING, pace, self.unknown
         )
         try:
             behavior = make(cue)
         except CannotMove:
             # It goes on looking from where it is.
-            self._began, self._ends = acts.start, max(self._ends, acts.start + PAUSE_S)
+            self._began, self._ends = acts.body_start, max(self._ends, acts.body_start + PAUSE_S)
             return False
         acts.behaviors.append(behavior)
         self._unknown_then = self.unknown
-        self._latest, self._goal, self._began = behavior, None, acts.start
-        self._ends = acts.start + sum(phase.preferred for phase in behavior.phases)
+        self._latest, self._goal, self._began = behavior, None, acts.body_start
+        self._ends = acts.body_start + sum(phase.preferred for phase in behavior.phases)
         return True

@@ -34,6 +34,8 @@ def wishes_of(turns: Sequence[Turn], who: str) -> list[Wish]:
     for turn in turns:
         for order in (one for one in turn.orders if one.actor == who and not one.deferred):
             time = turn.time_of(order.direction.word) - TURN_AHEAD_S
+            if turn is turns[0] and order.direction.word == 0:
+                time = 0.0  # the scene opens on it, well before the first word
             if order.verb in VERBS:
                 wishes.append(Wish(time, str(order.verb), order.target, order.cause))
             elif order.verb in ENDS_A_WATCH:
