@@ -11,8 +11,8 @@ from byplay.addon.blender.leaving import leave
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
-WITHOUT_BLENDER = (
-    *("curves", "formats", "model", "motion", "music", "planning", "realizing", "retarget"),
+FOR_EITHER_BLENDER = (
+    *("curves", "docs", "formats", "model", "motion", "music", "planning", "realizing", "retarget"),
     *("scheduling", "sensing", "speech"),
 )
 
@@ -26,7 +26,7 @@ def pytest_collection_modifyitems(config, items):
     def is_theirs(item):
         path = item.path.relative_to(Path(__file__).parent)
         uses_blender = hasattr(item.module, "bpy") or {"scene", "baked"} & set(item.fixturenames)
-        either = path.parts[0] in WITHOUT_BLENDER and not uses_blender
+        either = path.parts[0] in FOR_EITHER_BLENDER and not uses_blender
         return either and zlib.crc32(path.as_posix().encode()) % 2 + 1 != half
 
     if half := config.getoption("--half"):

@@ -52,8 +52,7 @@ COMMANDS = (
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command line, and return its exit status."""
+def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="byplay", description="Bakes a conversation onto rigged characters, as editable keys."
     )
@@ -63,8 +62,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
     try:
-        arguments = vars(parser.parse_args(argv))
+        arguments = vars(make_parser().parse_args(argv))
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
