@@ -94,9 +94,11 @@ def growth(cast, count=10_000):
     with byplay.Realizer(characters=NAMES) as worn, byplay.Realizer(characters=NAMES) as fresh:
         held = []
         for number in range(count):
-            worn.send(kind_of(number)[1], wait=True)
-            if number % 25 == 24:
-                worn.tick(worn.time + 5)
+            kind, text = kind_of(number)
+            rare = kind in ("speech", "walk") and number // len(KINDS) % 5
+            worn.send(block(f"b{number}", NOD) if rare else text, wait=True)
+            if number % 50 == 49:
+                worn.tick(worn.time + 6)
             if (number + 1) % (count // 5) == 0:
                 gc.collect()
                 held.append(f"{sys.getallocatedblocks():,} after {number + 1:,}")

@@ -134,6 +134,24 @@ def test_what_it_holds_does_not_grow():
         assert len(show._conductor._running) < 20
 
 
+def test_no_message_spoils_the_take(tmp_path):
+    with byplay.Realizer(record=True) as realizer:
+        for text in ("", "\ud800", "<bml id='x'/>\0"):
+            realizer.send(text)
+        realizer.event("heard", "\ud800")
+        assert [one.kind for one in realizer.tick(0.1).feedback] == ["warningFeedback"] * 3
+        realizer.save(tmp_path / "a.take")
+    assert len(byplay.plan(tmp_path / "a.take")["warnings"]) == 3
+
+
+def test_minds_notice_what_blocks_do():
+    with byplay.Realizer(characters="ANN,BOB") as realizer:
+        realizer.event("direction", "waves until Ann speaks", receiver="BOB")
+        ticks = list(ticked(realizer, {4: block("a", speech("Hello."))}, 6, rate=2))
+    lifted = [max(wrist[2] for wrist in tick.poses["BOB"].wrists.values()) for tick in ticks]
+    assert lifted[7] > 1.2 and lifted[-1] < 1.0
+
+
 def test_misuse_is_bad_input(tmp_path):
     realizer = byplay.Realizer()
     tick = realizer.tick(1.0)

@@ -12,6 +12,7 @@ from byplay.addon.blender.session import all_datablocks
 from byplay.addon.blender.storage import load_project, store_project
 from byplay.addon.model.project import Part, Project
 from byplay.operators import live_mode
+from byplay.operators.feedback import status
 from byplay.operators.live_mode import live
 
 ops = bpy.ops.byplay
@@ -107,3 +108,11 @@ def test_saving_undoing_loading_and_disabling_end_it(addon, tmp_path):
     gesture_for_a_second()
     byplay.unregister()
     assert ended() and state() == before
+
+
+def test_deleting_a_character_ends_it_with_a_message(addon):
+    store_project(stand_pair(), Project(cast={"ANN": Part("Ann")}))
+    gesture_for_a_second()
+    bpy.data.objects.remove(bpy.data.objects["Ann"])
+    assert live_mode._on_timer() is None and not live.playing and "lost" in status.error
+    live_mode.stop()

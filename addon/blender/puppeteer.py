@@ -17,6 +17,7 @@ from bpy.types import Scene
 from ..model.arrays import Floats
 from ..model.clock import Clock
 from ..model.controls import Control, Layer, Owner, quoted
+from ..model.errors import InputError, Place
 from ..model.project import Part
 from .actions import current_values, curves_in, datablock
 from .eye_rig import build_eye_rig, remove_eye_rig, target_of
@@ -89,6 +90,13 @@ class Puppeteer:
         return self._defaults[control]
 
     def show(self, values: Mapping[Name, Sequence[float]], time: float) -> None:
+        try:
+            self._show(values, time)
+        except (KeyError, ValueError) as error:
+            cause = f"lost an object or a control while it was live ({error})"
+            raise InputError(Place("the cast"), cause, "Go live again") from None
+
+    def _show(self, values: Mapping[Name, Sequence[float]], time: float) -> None:
         if not self._note or not values.keys() <= self._touched:
             self._borrow(values)
         if self._plays:

@@ -1,12 +1,12 @@
 """The public face of live use."""
 
-import math
 import time as clocks
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from ..casting import CastOption, cast_entries
+from ..formats.limits import MAX_SCENE_S
 from ..formats.take import SUFFIX, take_text, with_take
 from ..hearing import read_input
 from ..model.errors import InputError, Place
@@ -94,9 +94,9 @@ class Realizer:
         if time is None:
             self._zero = clocks.monotonic() - show.now if self._zero is None else self._zero
             time = max(clocks.monotonic() - self._zero, show.now)
-        elif not show.now <= time < math.inf:
+        elif not show.now <= time <= show.now + MAX_SCENE_S:
             cause = f"cannot go from {show.now:g} s to {time:g} s"
-            raise InputError(HERE, cause, "Tick at times that do not go back")
+            raise InputError(HERE, cause, "Tick in seconds from 0, and never go back")
         return show.tick(float(time))
 
     def apply(self, tick: Tick) -> None:

@@ -35,8 +35,14 @@ _A_GESTURE = '<bml id="b"><gesture id="g" lexeme="BEAT"/></bml>'
 
 def checked_event(name: str, values: Sequence[object], sender: str, receiver: str) -> Event:
     """Its time is -1 until a tick takes it in."""
-    event = event_of(-1.0, address_of(name, receiver), values, Place("event"))
-    return replace(event, sender=sender)
+    given = [_storable(one) if isinstance(one, str) else one for one in values]
+    event = event_of(-1.0, address_of(name, receiver), given, Place("event"))
+    return replace(event, sender=_storable(sender))
+
+
+def _storable(text: str) -> str:
+    """Half of a surrogate pair would make the whole take impossible to write."""
+    return text.encode(errors="replace").decode()
 
 
 class Show:
@@ -78,6 +84,7 @@ class Show:
             self.close = closing.pop_all().close
 
     def send(self, text: str, wait: bool = False) -> None:
+        text = _storable(text)
         if len(self._voices) >= MOST_WAITING:
             self._refuse(block_id(text), f"{MOST_WAITING} blocks are waiting already")
         elif (voicing := self._voices.add(text, lines_in(text, self._cast)).voicing) and wait:
