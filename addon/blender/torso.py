@@ -16,6 +16,7 @@ from ..model.torso import Torso
 from ..retarget.hulls import wrap
 from ..retarget.kinematics import Puppet
 from ..retarget.limb import TYPICAL_HAND, has_arm, limb_of
+from .session import current_scene
 
 CARRIED = 0.04
 """A vertex that moves this many arm lengths when an arm turns belongs to that arm."""
@@ -98,9 +99,9 @@ def _skins(armature: Object) -> list[tuple[Object, Mesh]]:
     graph, children = bpy.context.evaluated_depsgraph_get(), set(armature.children_recursive)
     shown = (
         one.evaluated_get(graph)
-        for one in bpy.data.objects
+        for one in current_scene().objects
         if one.type == "MESH" and not one.hide_render
-        if (one.find_armature() == armature or one in children) and one.users_scene
+        if one.find_armature() == armature or one in children
     )
     return [(one, one.data) for one in shown if isinstance(one.data, Mesh)]
 

@@ -23,33 +23,37 @@ LEAST_MOVE_M = 1e-4
 def measure_layers(scene: Scene, cast: Mapping[str, Part], speakers: Sequence[str]) -> Findings:
     """`speakers` should have moving lips. It looks at a few frames only, and so is quick."""
     figures: dict[str, dict[str, Any]] = {}
-    faults = []
+    faults: list[str] = []
     frame = scene.frame_current
     for name, part in cast.items():
         root = scene.objects[part.object]
-        holders, moves, density = baked_holders([root]), {}, {}
-        for layer in (Layer[one.upper()] for one in LAYER_NAMES):
-            keyed = [holder for holder in holders if tracks.action_of(holder, layer)]
-            if not keyed:
-                if layer is Layer.LIPS and name in speakers:
-                    faults.append(
-                        f"{name} speaks, but {root.name} has no keys on its mouth. "
-                        "Map its mouth shapes, and bake again"
-                    )
-                continue
-            peaks = list(_busiest(keyed, layer))
-            with apart(root) as own:
-                moves[layer.name.lower()] = moved = any(
-                    _moves(own, root, keyed, layer, busy) for busy in peaks
-                )
-            density[layer.name.lower()] = _keys_per_frame(keyed, layer)
-            if peaks and not moved:
-                causes = dict.fromkeys(c for holder in keyed for c in masks(root, holder, layer))
-                cause = "; ".join(causes) or "its controls deform nothing. Correct the mapping"
-                faults.append(f"{layer.value} does not move {name}: {cause}")
-        figures[name] = {"layers_that_move": moves, "keys_per_frame": density}
+        with apart(root) as own:
+            figures[name] = _measure(own, root, name, name in speakers, faults)
     scene.frame_set(frame)
     return Findings(figures, tuple(faults))
+
+
+def _measure(scene: Scene, root: Any, name: str, speaks: bool, faults: list[str]) -> dict[str, Any]:
+    """One character's figures. It adds to `faults`."""
+    holders, moves, density = baked_holders([root]), {}, {}
+    for layer in (Layer[one.upper()] for one in LAYER_NAMES):
+        keyed = [holder for holder in holders if tracks.action_of(holder, layer)]
+        if not keyed:
+            if layer is Layer.LIPS and speaks:
+                faults.append(
+                    f"{name} speaks, but {root.name} has no keys on its mouth. "
+                    "Map its mouth shapes, and bake again"
+                )
+            continue
+        peaks = list(_busiest(keyed, layer))
+        moved = any(_moves(scene, root, keyed, layer, busy) for busy in peaks)
+        moves[layer.name.lower()] = moved
+        density[layer.name.lower()] = _keys_per_frame(keyed, layer)
+        if peaks and not moved:
+            causes = dict.fromkeys(c for holder in keyed for c in masks(root, holder, layer))
+            cause = "; ".join(causes) or "its controls deform nothing. Correct the mapping"
+            faults.append(f"{layer.value} does not move {name}: {cause}")
+    return {"layers_that_move": moves, "keys_per_frame": density}
 
 
 def _busiest(holders: Sequence[Any], layer: Layer) -> Iterator[int]:

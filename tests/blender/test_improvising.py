@@ -7,8 +7,12 @@ from improvising import written
 from rig_trials import add_bones, key, stick_figure
 
 import byplay
+from byplay.addon.blender.apart import CROWD
+from byplay.addon.blender.bodies import skeleton_of
 from byplay.addon.blender.demo import build_simple_character
+from byplay.addon.blender.faces import find_face
 from byplay.addon.blender.skeletons import map_bones
+from byplay.addon.model.project import Part
 
 
 def places(rig, role, frames):
@@ -72,3 +76,18 @@ def test_a_motion_file_is_retargeted(scene, tmp_path, shared):
 def test_a_clip_that_is_not_there_is_refused_by_its_line(scene, tmp_path):
     with pytest.raises(byplay.InputError, match=r"play.improv:2: action Nope is not in"):
         bake(tmp_path, "action a\n  clip Nope\neveryone\n  do a", {"A": stick_figure().name})
+
+
+def test_one_of_a_crowd_is_measured_as_if_alone(scene):
+    def measured():
+        hulls = skeleton_of(scene.objects["Ann"], Part()).torso.hulls
+        return np.concatenate([hull.offsets for hull in hulls]), find_face(scene.objects["Ann"])
+
+    build_simple_character("Ann", location=(1, 2, 0), turn_deg=30)
+    outline, face = measured()
+    for number in range(CROWD):
+        stick_figure(f"Extra{number}")
+    among = measured()
+    assert among[0] == pytest.approx(outline, abs=1e-5)
+    assert among[1] == face
+    assert len(bpy.data.scenes) == 1

@@ -40,7 +40,9 @@ SAYING_S = 30.0
 BALKED_S = 1.0
 """And before it goes on, when it could not have its action."""
 IN_VIEW_DEGREES, PEOPLE_SHARE = 100.0, 0.45
-AROUND_DEGREES = ((14.0, 70.0), (-24.0, 12.0))
+TURNING_SHARE = 0.45
+"""Of looks about, those for which the head turns all the way."""
+AROUND_DEGREES = ((14.0, 62.0), (-22.0, 10.0))
 """Aside and up, for a look at nothing in particular."""
 
 
@@ -206,7 +208,8 @@ class Actor:
         if wanted and scene.bearing(self.name, other, now) < IN_VIEW_DEGREES:
             return Look(other, noise=noise)
         aside, up = (float(rng.uniform(*span)) for span in AROUND_DEGREES)
-        return Look(AHEAD, aside if rng.random() < 0.5 else -aside, up, noise)
+        glance = Look(AHEAD, aside if rng.random() < 0.5 else -aside, up, noise)
+        return replace(glance, influence="NECK") if rng.random() < TURNING_SHARE else glance
 
     def _drawn(self, span: Span | None) -> float:
         least, most = span or (inf, inf)
