@@ -39,6 +39,7 @@ FAULTS = {
     "feet_cm": (1.0, "the feet slide by {} cm; bake again if the pose beneath has changed"),
 }
 """The most that each figure may be."""
+BRUSHING = "a hand is {} cm inside the body; sitting and stooping can do that, and Polish mends it"
 NORMS = {
     "strokes_per_minute": (10.0, 45.0),
     "strokes_shown": (0.9, 1.0),
@@ -67,8 +68,9 @@ def measure(playback: Playback) -> Findings:
         animated = _user_moves_body(playback, name)
         for key, (most, complaint) in FAULTS.items():
             if own.get(key, 0.0) > most and not (animated and key == "feet_cm"):
-                excused = animated or (key == "inside_body_cm" and bends(playback, name))
-                (notes if excused else faults).append(f"{name}: {complaint.format(own[key])}")
+                bent = key == "inside_body_cm" and bends(playback, name)
+                text = (BRUSHING if bent else complaint).format(own[key])
+                (notes if animated or bent else faults).append(f"{name}: {text}")
         if own.get("strokes_shown") == 0 and not animated:
             faults.append(f"{name}: no gesture shows; unmute Byplay Gesture, or raise its strength")
         if sum(line["end"] - line["start"] for line in playback.lines(name)) >= ENOUGH_SPEECH_S:

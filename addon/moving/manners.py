@@ -38,5 +38,5 @@ GAITS = {
 def gait_of(manner: str, build: Build, pace: float) -> Gait:
     """A leg swings as a pendulum does. More speed comes half from stride and half from rate."""
     gait, longer = GAITS[manner], min(max(pace**0.5, 0.55), 1.12)
-    period = gait.period * min(max(build.leg / TYPICAL_LEG_M, 0.3), 2.5) ** 0.5
+    period = gait.period * min(max(build.leg / TYPICAL_LEG_M, 0.55), 2.5) ** 0.5
     return replace(gait, stride=gait.stride * longer, period=period, arms=gait.arms * longer)
