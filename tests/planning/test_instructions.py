@@ -262,6 +262,11 @@ def test_a_line_waits_for_a_wordless_walk_but_not_for_one_of_its_own():
     assert played.turns[2].spoken.start < asked(played, "BOB", "WALK")[0].end
 
 
+def test_a_walk_to_where_one_stands_is_no_fault():
+    played, _ = play("BOB: (comes back)")
+    assert asked(played, "BOB", "WALK")[0].end < 0.2 and not played.warnings
+
+
 def test_a_refusal_is_a_warning_and_what_depends_on_it_is_left_out():
     played, _ = play("BOB: (picks up Door, then walks to Table)\nBOB: (nods)")
     (warning,) = played.warnings
@@ -279,7 +284,7 @@ def test_an_edited_line_keeps_its_wordless_directions():
 
 
 def test_a_direction_can_come_live_and_be_stopped():
-    company = Company(setting_in(replace(project_of("BOB: (nods)"), dialogue=None)), (), Schedule())
+    company = Company(setting_in(project_of("ANN: (nods)")), (), Schedule())
     texts = {0.5: "walks to Door", 1.0: "juggles", 1.5: "stops"}
     company.tell(Event(time, "direction", (text,), receiver="bob") for time, text in texts.items())
     thoughts = [(company.next_time, company.step()) for _ in range(40)]
@@ -287,4 +292,4 @@ def test_a_direction_can_come_live_and_be_stopped():
     (walk,) = asked(schedule, "BOB", "WALK")
     assert walk.start == 0.5 and walk.behavior.detail.cut[0] == pytest.approx(1.0)
     assert ["(juggles)" in text for _, one in thoughts for text in one.warnings] == [True]
-    assert not company.busy
+    assert asked(schedule, "ANN", "NOD") and not company.busy

@@ -16,6 +16,8 @@ def minds(setting: Setting, turns: Sequence[Turn], planned: Schedule) -> Sequenc
         return ()
     director = Director(Floor(setting, all(turn.utterance.silent for turn in turns)))
     director.floor.evidence.expect(planned)
+    if not turns and (script := setting.project.dialogue):
+        director.add_script(script)
     floor_free = 0.0
     for turn in turns:
         director.add_opening(turn.id, turn.utterance.line.place, turn.orders, floor_free)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ...model.dialogue import Direction
+from ...model.dialogue import Dialogue, Direction
 from ...model.errors import Place
 from ...model.events import Event
 from ..complaints import not_understood
@@ -54,6 +54,12 @@ class Director:
     def add_opening(self, line: str, place: Place, orders: Sequence[Order], due: float) -> None:
         """What is done without words before a line."""
         self._add(line, place, [(one, due) for one in orders if _opens(one)])
+
+    def add_script(self, script: Dialogue) -> None:
+        """One with no words, when there are no turns to carry it."""
+        place = Place(str(script.source))
+        read = (self._read(one, one.actor or "", place) for one in script.directions)
+        self.add_opening("scene", place, [order for orders in read for order in orders], 0.0)
 
     def add_turn(self, turn: Turn) -> None:
         self.floor.evidence.hear(turn.speaker, turn.addressee, turn.spoken)
@@ -124,20 +130,24 @@ class Director:
             )
 
     def _take(self, event: Event, now: float) -> None:
-        text, reader = " ".join(map(str, event.values)).strip("() "), self._interpreter.reader
-        place, self._told = Place(f"at {now:g} s"), self._told + 1
-        actor = (
-            reader.target(event.receiver) if event.receiver else next(iter(reader.characters), None)
-        )
-        if actor is None or actor not in reader.characters or len(self.entries) >= MOST_QUEUED:
-            why = "too many are waiting" if actor in reader.characters else "no one is so called"
-            self.floor.warnings.append(f"{place}: the direction ({text}) is skipped: {why}")
+        text, self._told = " ".join(map(str, event.values)).strip("() "), self._told + 1
+        place = Place(f"at {now:g} s")
+        if len(self.entries) >= MOST_QUEUED:
+            self.floor.warnings.append(f"{place}: ({text}) is skipped: too many directions wait")
             return
-        direction = Direction(text, 0)
+        who = event.receiver or next(iter(self.floor.setting.project.cast), "")
+        orders = self._read(Direction(text, 0), who, place)
+        self._add(f"told{self._told}", place, [(order, now) for order in orders])
+
+    def _read(self, direction: Direction, who: str, place: Place) -> Sequence[Order]:
+        reader, warnings = self._interpreter.reader, self.floor.warnings
+        if (actor := reader.target(who)) is None or actor not in reader.characters:
+            warnings.append(f"{place}: ({direction.text}) is skipped: {who} is not in the cast")
+            return ()
         reading = self._interpreter.instruct(direction, actor)
         if lost := [clause for _, clause in reading.unread]:
-            self.floor.warnings.append(not_understood(place, direction, lost, reading))
-        self._add(f"told{self._told}", place, [(order, now) for order in reading.orders])
+            warnings.append(not_understood(place, direction, lost, reading))
+        return reading.orders
 
     @cached_property
     def _interpreter(self) -> Interpreter:

@@ -13,7 +13,7 @@ from ..body.blocking import SEAT_WORDS
 from ..language.tasks import HANDLING, POSTURES, Act
 from .output import Doing, Hand
 from .showing import bearing
-from .wayfinding import length_of, minding_the_way
+from .wayfinding import minding_the_way
 
 STRIDE_M, FEW_PACES_M, FAR_M = 0.55, 1.8, 12.0
 QUARTER_TURNS = {"left": 90.0, "right": -90.0}
@@ -35,14 +35,16 @@ def movement(
     start = max(now + manner.delay, blocking.free_at(hand.actor))
     seated = blocking.where(hand.actor, start).seated
     made: list[tuple[float, Behavior]] = []
+    cues: list[Cue] = []
 
     def cue() -> Cue:
         time = max(start, blocking.free_at(hand.actor))
-        return Cue(hand.new_id(act.kind), hand.actor, time, cause, pace=pace)
+        cues.append(Cue(hand.new_id(act.kind), hand.actor, time, cause, pace=pace))
+        return cues[-1]
 
     try:
         for behavior in _Mover(hand, act, cue, start, manner.distance).behaviors(kept, endless):
-            made.append((blocking.free_at(hand.actor) - length_of(behavior), behavior))
+            made.append((cues[-1].time, behavior))
             _check_kept(hand, behavior, kept, seated)
     except CannotMove:
         for _, behavior in made:

@@ -17,13 +17,9 @@ OVER_THE_SHOULDER = 65.0
 """Degrees beyond which someone who walks does not keep looking at their partner."""
 
 
-def length_of(behavior: Behavior) -> float:
-    return sum(one.preferred for one in behavior.phases)
-
-
 def minding_the_way(hand: Hand, behavior: Behavior, time: float, now: float) -> Iterator[str]:
     """People look where they are going and at what they handle, unless told to look elsewhere."""
-    detail, length = behavior.detail, length_of(behavior)
+    detail, length = behavior.detail, sum(one.preferred for one in behavior.phases)
     assert isinstance(detail, Movement)
     aiming = min(AIMING_S, length) if isinstance(detail, Handling) else 0.0
     spans: list[tuple[float, float, Look]] = []
