@@ -15,10 +15,11 @@ from ...moving.channels import turned
 from ...moving.dancing import EASING_S
 from ...moving.postures import HOLD_S, REACH_S
 from ...moving.stints import natural_length
-from . import errands
 from .cues import CannotMove, Cue
-from .errands import Errand, Target
+from .errands import Errand, Target, named
 from .floor_plan import nearest
+from .handling import putting, taking
+from .sitting import sitting
 from .ways import Outlines, Ways, facing, route
 from .whereabouts import Tracker
 
@@ -61,7 +62,7 @@ class Blocking(Tracker):
         middle, near = points.mean(axis=0), nearest(path[-1:], points)[1][0]
         aim = middle if np.linalg.norm(middle - near) < ways.leg else near
         heading = facing(path[-1], aim, facing(path[-2], path[-1], errand.heading))
-        walk = Walk(target=errands.named(target), routes=(route(path, heading, manner),))
+        walk = Walk(target=named(target), routes=(route(path, heading, manner),))
         return self._made(cue, "locomotion", manner.upper(), walk)
 
     def walk_away(self, cue: Cue, target: Target, manner: str = "walk") -> Behavior:
@@ -85,9 +86,7 @@ class Blocking(Tracker):
         else:
             headings = np.array([facing(errand.ways.start, errand.point(target), errand.heading)])
         routes = tuple(route([], one) for one in headings.tolist())
-        return self._made(
-            cue, "locomotion", "TURN", Walk(target=errands.named(target), routes=routes)
-        )
+        return self._made(cue, "locomotion", "TURN", Walk(target=named(target), routes=routes))
 
     def step(self, cue: Cue, direction: str, metres: float | None = None) -> Behavior:
         errand = self._errand(cue, f"step {direction}")
@@ -114,7 +113,7 @@ class Blocking(Tracker):
     def sit(self, cue: Cue, seat: str | None = None) -> Behavior:
         """With no seat, on the spot, at the height of a chair."""
         errand = self._errand(cue, f"sit on {seat}" if seat else "sit")
-        return self._made(cue, "postureShift", "SITTING", errands.sitting(errand, seat))
+        return self._made(cue, "postureShift", "SITTING", sitting(errand, seat))
 
     def rise(self, cue: Cue) -> Behavior:
         self._check(cue, "stand up")
@@ -126,24 +125,22 @@ class Blocking(Tracker):
 
     def reach(self, cue: Cue, target: Target, side: Side | None = None) -> Behavior:
         errand = self._errand(cue, f"reach for {target}")
-        return self._made(cue, "posture", "REACH", errands.taking(errand, "reach", target, side))
+        return self._made(cue, "posture", "REACH", taking(errand, "reach", target, side))
 
     def grasp(self, cue: Cue, thing: str, side: Side | None = None) -> Behavior:
         errand = self._errand(cue, f"grasp {thing}")
-        return self._made(
-            cue, "postureShift", "GRASP", errands.taking(errand, "grasp", thing, side)
-        )
+        return self._made(cue, "postureShift", "GRASP", taking(errand, "grasp", thing, side))
 
     def lift(self, cue: Cue, thing: str | None = None, side: Side | None = None) -> Behavior:
         """With no thing, the one that is grasped."""
         errand = self._errand(cue, f"lift {thing or 'anything'}")
-        how = errands.taking(errand, "lift", thing or errand.held(), side)
+        how = taking(errand, "lift", thing or errand.held(), side)
         return self._made(cue, "postureShift", "LIFT", how)
 
     def put_down(self, cue: Cue, on: Target | None = None, thing: str | None = None) -> Behavior:
         """With nowhere named, on what stands within reach, or else on the floor."""
         errand = self._errand(cue, f"put {thing or 'anything'} down" + (f" on {on}" if on else ""))
-        how = errands.putting(errand, thing or errand.held(), on)
+        how = putting(errand, thing or errand.held(), on)
         return self._made(cue, "postureShift", "PUT_DOWN", how)
 
     def nearest_seat(self, who: str, time: float) -> str | None:
