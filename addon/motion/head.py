@@ -59,7 +59,8 @@ def render_head(
         needed = whole[:, :2] - np.outer(np.interp(when, times, bowed), [0.0, 1.0])
         if spell.look.influence:
             return np.column_stack([needed, whole[:, 2]])
-        share = viewer.sight(spell, when, AVERSION_SHARE)[:, :2] * [style.head_share, PITCH_SHARE]
+        turned = viewer.sight(spell, when, AVERSION_SHARE) if spell.look.averted else whole
+        share = turned[:, :2] * [style.head_share, PITCH_SHARE]
         whole[:, :2] = share.clip(needed - LEFT_TO_EYES, needed + LEFT_TO_EYES)
         return whole
 

@@ -107,9 +107,13 @@ def follow(spells: Sequence[Spell], times: Floats, aim: Aim, shift: Shift) -> Fl
     """Angles that go to each look and stay on it. The first look holds from the beginning."""
     angles = np.tile([0.0, 0.0, AHEAD_M], (len(times), 1))
     moves = [(-np.inf, -np.inf)]
-    for before, spell in pairwise(spells):
-        moment = np.array([spell.start])
-        change = (aim(spell, moment) - aim(before, moment))[0, :2]
+    starts = np.array([spell.start for spell in spells[1:]])
+    # Each look's angles as it comes and as it goes.
+    edges = [
+        aim(spell, starts[max(n - 1, 0) : n + 1]) for n, spell in enumerate(spells) if len(starts)
+    ]
+    for spell, (before, own) in zip(spells[1:], pairwise(edges), strict=True):
+        change = (own[0] - before[-1])[:2]
         delay, duration = shift(spell, float(np.degrees(np.hypot(*change))))
         moves.append((spell.start + delay, spell.start + delay + duration))
     for index, spell in enumerate(spells):

@@ -1,7 +1,7 @@
 """Writes one of each thing that users store: `python tests/stored/make.py tests/stored/N`.
 
-Add a set when a format gets a new version, with the oldest Blender that is supported. Never write an
-old set again: every later release must open it as it is.
+Add a set when a format gets a new version, with the oldest Blender that is supported. Never write
+an old set again: every later release must open it as it is.
 """
 
 import sys

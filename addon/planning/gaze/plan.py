@@ -1,11 +1,11 @@
 """Runs the nets over one turn."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from ...model.arrays import Floats
 from ..moves import Move
-from ..patnet import Draw, Firing, Occasion, run
+from ..patnet import Draw, Firing, Node, Occasion, run
 from ..turn import Turn
 from ..vocabulary import Vocabulary
 from .facts import steps_of
@@ -21,6 +21,8 @@ def run_nets(
     def odds(node: str, actor: str, time: float) -> float:
         return turn.mood(actor, time).odds(node)
 
+    runs: list[tuple[list[Node[Move]], list[Firing[Move]]]] = []
+
     def fired(character: str) -> list[Firing[Move]]:
         # The speaker's part comes from the speaker's nets, since listeners answer to it.
         names = {node.name for node in nodes[character]}
@@ -31,7 +33,10 @@ def run_nets(
             and all(arc.to in names for arc in (*node.then, *node.otherwise))
         }
         own = [theirs.get(node.name, node) for node in nodes[character]]
-        firings = run(own, steps, lambda role, time: _having(turn, role, time), draw, odds)
+        firings = next((result for same, result in runs if same == own), None)
+        if firings is None:
+            firings = run(own, steps, partial(_having, turn), draw, odds)
+            runs.append((own, firings))
         return [one for one in firings if one.actor == character]
 
     return {character: fired(character) for character in turn.present}
