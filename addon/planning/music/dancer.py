@@ -12,7 +12,7 @@ from ...model.controls import Layer
 from ...model.details import Expression
 from ...model.movement import Footfall, Sway
 from ...model.schedule import Timed
-from ...model.stroke import SIDES, Side
+from ...model.stroke import OUTWARD, SIDES, WRIST, Side
 from ..body import CannotMove, Cue
 from ..setting import Setting
 from ..signs import load_signs, sided
@@ -20,12 +20,19 @@ from .choreography import Count
 from .dances import OTHER, Dance, Key
 from .parts import MUSICAL, Parts, load_poses
 
-SWING_SHARE, LONGEST_SWING_S = 0.72, 0.42
+SWING_SHARE, LONGEST_SWING_S = 0.78, 0.42
 """A foot is in the air for this much of the beat before it lands."""
+LIFT_PER_SECOND = 0.24
+"""Leg lengths. A foot that is lifted higher in its time jerks the knee."""
 SIZE_BY_VOLUME = ((0.2, 0.85), (0.72, 1.0))
-SIZE_BY_SECONDS = ((0.25, 0.42), (0.75, 1.0))
-NARROWEST, WIDEST = -0.04, 0.38
+SIZE_BY_SECONDS = ((0.25, 0.45), (0.7, 1.0))
+NARROWEST, WIDEST = -0.02, 0.38
 """Leg lengths by which the feet may be further apart than at ease."""
+FASTEST_HAND = 1.4
+"""Metres a second. A hand that would need more stops short of its pose."""
+CHANGING = 0.6
+"""The share of that as the style changes, when the trunk swings the hands too."""
+OVER_THE_FOOT = 0.03
 SETTLING_S = 0.7
 LAST_POSE_S, WAITING_S = 0.5, 1.0
 """For which the arms are held at the end, and for a beat that is late."""
@@ -56,7 +63,7 @@ class Dancer:
         self._poses = {style: load_poses(dance.poses) for style, dance in dances.items()}
         self._feet: dict[Side, tuple[float, float]] = dict.fromkeys(SIDES, (0.0, 0.0))
         self._arms: dict[Side, Floats] = {}
-        self._sway = Sway(0.0)
+        self._sway, self._style = Sway(0.0), ""
         self.warnings: dict[str, None] = {}
 
     def landing(self, count: Count) -> float:
@@ -96,8 +103,9 @@ class Dancer:
             size *= stream(self._setting.project.settings.seed, self.name, time).uniform(0.92, 1.04)
             side, right, forward = self._place(key, size, left + len(counts) - n <= 2)
             swing = min(SWING_SHARE * (time - before), LONGEST_SWING_S)
-            footfalls.append(Footfall(time - since, side, right, forward, 0.0, dance.lift, swing))
-            sways += _bounce(sways[-1], key, size, time - since, dance.bounce)
+            lift = min(dance.lift, LIFT_PER_SECOND * swing)
+            footfalls.append(Footfall(time - since, side, right, forward, 0.0, lift, swing))
+            sways.append(_bounced(sways[-1], key, size, time - since, dance.bounce, side))
             step = Step(side, count.style, count.figure, count.beat.bar, count.beat.count, time)
             cause = f"beat {step.beat} of bar {step.bar}, in the {step.style}"
             own = replace(parts, cause=cause)
@@ -135,20 +143,28 @@ class Dancer:
         self, parts: Parts, times: Sequence[float], style: str, keys: Sequence[Key], last: bool
     ) -> Timed:
         poses, begun = self._poses[style], bool(self._arms)
+        changed, self._style = style != self._style, style
         paths: dict[Side, tuple[list[float], list[Floats]]] = {}
         for index, side in enumerate(SIDES):
             knots, rows = [times[0]], [self._arms.get(side, poses[keys[0].arms[index]])]
             for key, (before, time) in zip(keys, pairwise(times), strict=True):
-                if key.via[index] and (begun or before > times[0]):
-                    knots.append((before + time) / 2)
-                    rows.append(poses[key.via[index]])
-                knots.append(time)
-                rows.append(poses[key.arms[index]])
+                via = key.via[index] if begun or before > times[0] else ""
+                for name, at in ((via, (before + time) / 2), (key.arms[index], time)):
+                    if name:
+                        seconds = (at - knots[-1]) * (
+                            CHANGING if changed and at <= times[1] else 1.0
+                        )
+                        rows.append(self._toward(rows[-1], poses[name], seconds))
+                        knots.append(at)
             paths[side] = (knots, rows)
         self._arms = {} if last else {side: rows[-1] for side, (_, rows) in paths.items()}
         first = times[0] if begun else times[1] - 0.02
         syncs = times[0], first, times[1], times[-1], times[-1] + SETTLING_S
         return parts.arms("arms", style.upper(), paths, syncs, LAST_POSE_S if last else WAITING_S)
+
+    def _toward(self, pose: Floats, goal: Floats, seconds: float) -> Floats:
+        metres = self._setting.world.people[self.name].arm * np.linalg.norm((goal - pose)[WRIST])
+        return pose + (goal - pose) / max(float(metres) / (FASTEST_HAND * max(seconds, 1e-3)), 1.0)
 
     def _head(
         self, parts: Parts, times: Sequence[float], counts: Sequence[Count], keys: Sequence[Key]
@@ -178,17 +194,14 @@ class Dancer:
                     yield parts.face(f"face{n}", name, sign, 0.85, start, time + sign.hold)
 
 
-def _bounce(before: Sway, key: Key, size: float, time: float, bounce: float) -> list[Sway]:
-    """The hips are at their lowest on the beat, and rise between."""
+def _bounced(before: Sway, key: Key, size: float, time: float, bounce: float, side: Side) -> Sway:
+    """The hips are at their lowest on the beat. Before it they rise, over the standing foot."""
 
     def vector(values: Floats) -> Vector:
         return float(values[0]), float(values[1]), float(values[2])
 
     shift = size * np.array(key.hips) - [0.0, 0.0, size * bounce]
-    pelvis, chest = (size * np.radians(turn) for turn in (key.pelvis, key.chest))
-    halfway = np.add([before.shift, before.pelvis, before.chest], [shift, pelvis, chest]) / 2
-    halfway[0, 2] = min(max(before.shift[2], shift[2]) + size * bounce, 0.0)
-    return [
-        Sway((before.time + time) / 2, *map(vector, halfway)),
-        Sway(time, vector(shift), vector(pelvis), vector(chest)),
-    ]
+    pelvis, chest = (vector(size * np.radians(turn)) for turn in (key.pelvis, key.chest))
+    rise = size * bounce + min(abs(shift[2] - before.shift[2]) / 2, bounce)
+    between = np.array([-OUTWARD[side] * size * OVER_THE_FOOT, 0.0, rise])
+    return Sway(time, vector(shift), pelvis, chest, between=vector(between))
