@@ -20,6 +20,7 @@ from .model.stage import Track
 from .performance import Performance
 from .planning.turn import Turn
 from .retarget.character import Character
+from .styles import Style
 
 HANDING_BACK_S = 1.5
 """A movement of the whole body shows for this long after its end."""
@@ -38,12 +39,7 @@ def spans_of(
         getattr(t.behavior.detail, "target", None) == CAMERA for t in performance.schedule.behaviors
     )
     series |= {name: track.at(times) for name, track in props.items() if name != CAMERA or watched}
-    parts = [replace(part, object="", file="", eyelines=()) for part in performance.cast.values()]
-    settings = project.settings
-    shared = stable_hash(
-        *(settings.seed, settings.layers, clock.rate, performance.styles, parts),
-        presets.user_fingerprint(),
-    )
+    shared = _shared(project, performance.styles, clock)
     lines = {turn.id for turn in performance.turns}
     behaviors = performance.schedule.behaviors
     given = [one for one in behaviors if one.behavior.id.rpartition(":")[0] not in lines]
@@ -59,13 +55,35 @@ def spans_of(
                 (word.text, float(turn.scene_time(word.start)), float(turn.scene_time(word.end)))
                 for word in turn.utterance.words
             ),
-            fingerprint=format(
-                stable_hash(shared, *_inputs(turn, project), *_given(turn, given)), "016x"
-            ),
+            fingerprint=_fingerprint(shared, turn, project, given),
             stage={name: _summary(one[window(times, *turn.span)]) for name, one in series.items()},
         )
         for turn in performance.turns
     ]
+
+
+def likely_changed(
+    turns: Sequence[Turn], project: Project, styles: Mapping[str, Style], clock: Clock
+) -> list[Turn]:
+    """Since the last bake, by what is known before anything is planned or measured."""
+    shared, spans = _shared(project, styles, clock), project.baked.spans if project.baked else ()
+    was = {span.line: (span.fingerprint, round(span.end - span.start, 4)) for span in spans}
+    return [
+        turn
+        for turn in turns
+        if was.get(turn.id)
+        != (_fingerprint(shared, turn, project, ()), round(turn.span[1] - turn.span[0], 4))
+    ]
+
+
+def _shared(project: Project, styles: Mapping[str, Style], clock: Clock) -> int:
+    parts = [replace(part, object="", file="", eyelines=()) for part in project.cast.values()]
+    settings, own = project.settings, presets.user_fingerprint()
+    return stable_hash(settings.seed, settings.layers, clock.rate, styles, parts, own)
+
+
+def _fingerprint(shared: int, turn: Turn, project: Project, given: Sequence[Timed]) -> str:
+    return f"{stable_hash(shared, *_inputs(turn, project), *_given(turn, given)):016x}"
 
 
 def _inputs(turn: Turn, project: Project) -> tuple[object, ...]:

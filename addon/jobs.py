@@ -13,9 +13,10 @@ from .blender import session
 from .blender.export.flat import refuse_flat
 from .blender.session import Scene
 from .blender.sound_strips import dialogue_of_strips, strip_edits
-from .blender.storage import load_project, store_report
+from .blender.storage import has_report, load_project, store_report
 from .casting import is_file, players
 from .checks.run import check_briefly
+from .focus import Focus
 from .hearing import hear, with_heard_lines
 from .model.dialogue import Dialogue
 from .model.edits import LineEdits
@@ -113,9 +114,18 @@ def prepare(scene: Scene, job: Job, stored: Project | None) -> Project:
 
 def stage(scene: Scene, project: Project, job: Job, own_scene: bool = True) -> Measured:
     """Hear and plan the lines, and measure the scene. This changes nothing in it."""
-    project, performance, least_duration = _direct(scene, project, job, own_scene)
-    job.progress("Measuring characters", 0.0)
-    return measure(scene, project, performance, least_duration, job.extent)
+
+    def attempt(focus: Focus | None) -> Measured:
+        heard, performance, least_duration = _direct(scene, project, job, own_scene, focus)
+        job.progress("Measuring characters", 0.0)
+        return measure(scene, heard, performance, least_duration, job.extent)
+
+    # The report of kept lines comes from the last one.
+    if project.baked is None or job.extent.frames or not has_report(scene):
+        return attempt(None)
+    focus = Focus(project, clock_of(scene, project), job.extent.lines or ())
+    bake = attempt(focus)
+    return bake if focus.covers(bake.rows) else attempt(None)
 
 
 @contextmanager
@@ -135,7 +145,7 @@ def provisionally(scene: Scene, job: Job, keep: bool) -> Iterator[None]:
 
 
 def _direct(
-    scene: Scene, project: Project, job: Job, own_scene: bool
+    scene: Scene, project: Project, job: Job, own_scene: bool, focus: Focus | None = None
 ) -> tuple[Project, Performance, float]:
     """`own_scene`: it is the user's, so the bake must last at least as long as it does."""
     transcript = hear(project, job.progress)
@@ -147,5 +157,5 @@ def _direct(
     starts = {} if job.extent.close_gaps else kept_starts(project.baked, order)
     survey = partial(world_of, scene, project, clock)
     setting = setting_of(project, clock, prop_names(scene, project), survey)
-    setting = replace(setting, visit=sense_visit(scene, project, clock, job.progress))
+    setting = replace(setting, visit=sense_visit(scene, project, clock, job.progress), focus=focus)
     return project, direct(setting, transcript, least_duration, starts), least_duration

@@ -50,6 +50,10 @@ def store_project(scene: Scene, project: Project) -> None:
     }
 
 
+def has_report(scene: Scene) -> bool:
+    return isinstance(scene.get(REPORT), Text)
+
+
 def load_report(scene: Scene) -> Report | None:
     """What the last bake planned: every line's words and phones, and every behaviour."""
     text = scene.get(REPORT)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from math import inf
 
 from ..model.controls import Layer
 from ..model.details import Say
@@ -32,6 +33,8 @@ from .turn import Cue, Turn
 from .turn_taking import Conversation, take_turns
 from .vocabulary import Vocabulary, load_vocabulary
 
+KEPT_EVERYWHERE = ("speech", "postureShift")
+
 Styles = Mapping[str, Style]
 Deeds = Sequence[tuple[Turn, Sequence[Deed]]]
 """One character's, for each turn."""
@@ -59,7 +62,9 @@ def plan(
     speeches = [_speech(one, talk, interpreter) for one in utterances]
     business = rehearsal_of(setting, speeches, reader) if setting else None
     turns = with_moods(take_turns(speeches, utterances, talk, reader, business), styles, reader)
-    deeds = _deeds(turns, styles, reader.vocabulary, draw)
+    first, last = setting.focus(turns, styles) if setting and setting.focus else (-inf, inf)
+    near = {turn.id for turn in turns if turn.span[1] > first and turn.span[0] < last}
+    deeds = _deeds(turns, near, styles, reader.vocabulary, draw)
     readings = {speech.line.id: speech.reading for speech in speeches}
     gesturing = [for_the_arms(turn, readings[turn.id], reader) for turn in turns]
     cues = [_say(turn) for turn in turns if not turn.utterance.silent]
@@ -72,6 +77,7 @@ def plan(
             cues += plan_gestures(gesturing, name, style.gesture)
         if Layer.IDLE in layers:
             cues += _idle_life(name, deeds[name], style)
+    cues = [cue for cue in cues if cue.line in near or cue.behavior.kind in KEPT_EVERYWHERE]
     warnings = complaints(readings, turns, styles, reader)
     return Plan(tuple(turns), _blocks(turns, cues), tuple(warnings))
 
@@ -85,12 +91,16 @@ def _speech(utterance: Utterance, talk: Conversation, interpreter: Interpreter) 
 
 
 def _deeds(
-    turns: Sequence[Turn], styles: Styles, vocabulary: Vocabulary, draw: Draw | None
+    turns: Sequence[Turn],
+    near: Collection[str],
+    styles: Styles,
+    vocabulary: Vocabulary,
+    draw: Draw | None,
 ) -> dict[str, Deeds]:
     nodes = {name: load_nodes(style.gaze, vocabulary) for name, style in styles.items()}
     fired = [
         {}
-        if turn.utterance.silent or turn.utterance.sung
+        if turn.utterance.silent or turn.utterance.sung or turn.id not in near
         else run_nets(turn, nodes, vocabulary, draw)
         for turn in turns
     ]

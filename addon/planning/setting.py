@@ -37,6 +37,8 @@ class Setting:
     """Reads the kinds of sound file that only Blender can."""
     visit: Visit = field(default_factory=Visit)
     capture: Capture | None = None
+    focus: Callable[[Sequence[Turn], Mapping[str, Style]], tuple[float, float]] | None = None
+    """The only times that need planning. Elsewhere there is just speech, and what lasts."""
 
     @cached_property
     def world(self) -> World:
