@@ -89,25 +89,25 @@ def ticks(cast):
             print(f"Applying: {10 * (time.thread_time() - began) / len(NAMES):.2f} ms a character")
 
 
+def wear(realizer, numbers):
+    """Fifty blocks in every six seconds, of which few speak or walk, since those take longest."""
+    for number in numbers:
+        kind, text = kind_of(number)
+        rare = kind in ("speech", "walk") and number // len(KINDS) % 5
+        realizer.send(block(f"b{number}", NOD) if rare else text, wait=True)
+        if number % 50 == 49:
+            realizer.tick(realizer.time + 6)
+
+
 def growth(cast, count=10_000):
-    """A fresh realizer takes turns with the worn one, so that both meet the same machine."""
-    with byplay.Realizer(characters=NAMES) as worn, byplay.Realizer(characters=NAMES) as fresh:
-        held = []
-        for number in range(count):
-            kind, text = kind_of(number)
-            rare = kind in ("speech", "walk") and number // len(KINDS) % 5
-            worn.send(block(f"b{number}", NOD) if rare else text, wait=True)
-            if number % 50 == 49:
-                worn.tick(worn.time + 6)
-            if (number + 1) % (count // 5) == 0:
-                gc.collect()
-                held.append(f"{sys.getallocatedblocks():,} after {number + 1:,}")
-        print(
-            f"{count:,} blocks in {worn.time / 60:.0f} minutes. Allocations:",
-            "; ".join(held),
-            flush=True,
-        )
-        rounds = [[run(one, 14)[0] for one in (fresh, worn)] for _ in range(3)]
+    """A realizer that has had only the last 200 takes turns with the one that has had them all."""
+    with realizer_for(None) as worn, realizer_for(None) as fresh:
+        for first in range(0, count, count // 5):
+            wear(worn, range(first, first + count // 5))
+            gc.collect()
+            print(f"After {first + count // 5:,} blocks: {sys.getallocatedblocks():,} allocations")
+        wear(fresh, range(count - 200, count))
+        rounds = [[run(one, 14)[0] for one in (fresh, worn)] for _ in range(5)]
         for name, costs in zip(("Fresh", "Worn"), np.swapaxes(rounds[1:], 0, 1), strict=True):
             print(f"{name},", summary(costs.ravel()))
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from math import inf
 
+from ..model.movement import Movement
 from ..model.schedule import Schedule, Timed
+from ..model.score import Behavior
 
 UNSEEN = frozenset(("wait", "interrupt", "activate", "parametervaluechange", "audiofile"))
 PASSING = UNSEEN.union(
@@ -41,7 +43,12 @@ class Program:
 
 def bears_on(timed: Timed, time: float) -> bool:
     """Whether it can still show from then on."""
-    return timed.end >= time - AFTERGLOW_S or timed.behavior.kind not in PASSING
+    return timed.end >= time - AFTERGLOW_S or _lasts(timed.behavior)
+
+
+def _lasts(behavior: Behavior) -> bool:
+    """Where a movement has left the body is kept by the troupe."""
+    return behavior.kind not in PASSING and not isinstance(behavior.detail, Movement)
 
 
 def _still_seen(part: Mapping[int, Timed], time: float) -> dict[int, Timed]:
@@ -50,7 +57,7 @@ def _still_seen(part: Mapping[int, Timed], time: float) -> dict[int, Timed]:
         one = part[number].behavior
         if part[number].end >= time:
             kept[number] = number
-        elif one.kind not in PASSING:
+        elif _lasts(one):
             kept[one.kind, one.lexeme, one.priority, type(one.detail)] = number
     return {number: part[number] for number in sorted(kept.values())}
 
