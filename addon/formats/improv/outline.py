@@ -12,7 +12,7 @@ from ...model.scripts import Value
 _WORD = re.compile(r'"[^"]*"|#.*|[<>+-]=|[<>=(),:*"]|[^\s<>=(),:*"#]+?(?=[+-]=)|[^\s<>=(),:*"#]+')
 _NUMBER = re.compile(r"[+-]?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)")
 _MARKS = ("(", ")", ",", ":", "*", "+", "=", "<", ">", "<=", ">=", "+=", "-=")
-MOST_WORDS, DEEPEST = 200, 12
+MOST_WORDS, DEEPEST, MOST_LISTED = 200, 12, 24
 LONGEST_S = 36_000.0
 
 
@@ -104,7 +104,8 @@ class Row:
 
 def unknown(place: Place, what: str, word: str, known: Collection[str]) -> InputError:
     near = difflib.get_close_matches(word, known, n=1)
-    remedy = f"Did you mean {near[0]}?" if near else f"Use one of {', '.join(sorted(known))}"
+    listed = ", ".join(sorted(known)[:MOST_LISTED]) + (" and so on" * (len(known) > MOST_LISTED))
+    remedy = f"Did you mean {near[0]}?" if near else f"Use one of {listed}"
     return InputError(place, f"there is no {what} `{word[:40]}`", remedy)
 
 
