@@ -111,7 +111,7 @@ def play(
     troupe = troupe or Troupe()
     cast = {name: one for name, one in characters.items() if movers is None or name in movers}
     walked = {
-        name: carry(cast[name], course, times)
+        name: carry(cast[name], course, times, memos.get(name, AFRESH))
         for name, course in troupe.courses.items()
         if name in cast and course.stints
     }

@@ -20,7 +20,8 @@ from .idle import render_idle
 from .looking import Viewer
 from .mouth import load_mouth_style, render_mouth
 
-NO_ACTS = (Expression, Feeling, Gesture, HeadMove, Look, Say)
+NO_TURNS = (Expression, Feeling, Gesture)
+NO_ACTS = (*NO_TURNS, HeadMove, Look, Say)
 
 
 def render_motion(
@@ -36,7 +37,10 @@ def render_motion(
     idle, mouth = do(render_idle, Schedule(acts), times), None
     if Layer.LIPS in layers:
         mouth = do(render_mouth, part.spoken(), times, load_mouth_style(style.mouth))
-    head = render_head(part, viewer, times, style.gaze, idle) if Layer.GAZE in layers else {}
+    head: Bends = {}
+    if Layer.GAZE in layers:
+        own = tuple(t for t in part.behaviors if not isinstance(t.behavior.detail, NO_TURNS))
+        head = do(render_head, Schedule(own), viewer, times, style.gaze, idle)
     lean, head = _chest_beneath_aims(arms, render_lean(arms), head)
     return Motion(
         idle=idle,

@@ -8,6 +8,7 @@ import numpy as np
 from ..model.arrays import Floats
 from ..model.controls import Signal
 from ..model.footing import Footing
+from ..model.memo import AFRESH, Afresh
 from ..model.movement import Build
 from ..model.rotations import inverse, multiply, scaled
 from ..model.skeleton import Skeleton
@@ -59,7 +60,7 @@ class Carriage:
     """Where each must be to hold what it holds."""
 
 
-def carry(character: Character, course: Course, times: Floats) -> Carriage:
+def carry(character: Character, course: Course, times: Floats, do: Afresh = AFRESH) -> Carriage:
     assert character.puppet is not None
     still = not course.during(times[0], times[-1]) and character.puppet.frames == 1
     values = course.at(times[:1] if still else times)
@@ -75,7 +76,7 @@ def carry(character: Character, course: Course, times: Floats) -> Carriage:
             c: v if len(v) == 1 else v[rows] for c, v in character.footing.locations.items()
         },
     )
-    moves, puppet, wrists = _pose(character.puppet.within(rows), course, footing, wound)
+    moves, puppet, wrists = do(_pose, character.puppet.within(rows), course, footing, wound)
     signals = {one.control: one for one in character.stance} | {
         one.control: replace(one, values=one.values[-len(values) :])
         for one in _signals(puppet.skeleton, footing, moves)
