@@ -9,7 +9,7 @@ from ...model.arrays import Floats
 from ...model.chance import stream
 from ...model.easing import spline
 from ...model.errors import InputError, Place
-from ...model.rotations import FORWARD, from_vector, rotate
+from ...model.rotations import FORWARD, from_vector, length, rotate
 from ...model.stroke import CURLS, PALM, SAMPLES, SHRUG, SPREAD, SWIVEL, WRIST, Stroke
 from ...presets import Record
 from ...styles.numbers import Positive, Share
@@ -20,6 +20,8 @@ PLACE_SPREAD = np.array([0.06, 0.035, 0.065])
 KEY_SPREAD = 0.014
 """And of each key pose on its own, which bends the path."""
 TILT = np.radians(13)
+EASY_REACH = 0.76
+"""Arm lengths, at which the elbow is bent about 80 degrees."""
 SECOND_HAND_SIZE = (0.65, 0.95)
 """Two hands that mirror each other exactly look like a puppet's."""
 
@@ -126,6 +128,7 @@ def _variants(
     path += rng.normal(0, KEY_SPREAD * max(freedom, 0.4), path.shape) * sizes[:, None]
     tilt = from_vector(FORWARD * rng.normal(0, TILT * freedom, (count, 1)))
     keys[..., WRIST] = middle[..., WRIST] + rotate(tilt, path) + places
+    keys[..., WRIST] = _with_bent_elbow(keys[..., WRIST], drawn[..., WRIST])
     # A large stroke grows outward and forward, not into the other hand or the chest.
     keys[..., :2] += np.maximum(drawn[..., :2].min(axis=0) - 0.02 - keys[..., :2].min(axis=0), 0.0)
     keys[..., PALM] += (sizes[:, None] - 1) / 4 * (keys - middle)[..., PALM]
@@ -137,3 +140,10 @@ def _variants(
     keys[..., SPREAD] += rng.normal(0, 0.1, count)
     keys[..., SHRUG] *= np.sqrt(sizes)
     return spline(np.linspace(0, 1, SAMPLES), times, keys).swapaxes(0, 1)
+
+
+def _with_bent_elbow(wrists: Floats, drawn: Floats) -> Floats:
+    """Talking arms do not straighten, unless they were drawn so."""
+    reach = length(wrists)
+    beyond = np.maximum(reach - np.maximum(length(drawn), EASY_REACH), 0.0)
+    return np.asarray(wrists * (1 - 0.75 * beyond / reach))
