@@ -19,6 +19,8 @@ PLATFORMS = {
     "macos-arm64": ("macosx_11_0_arm64",),
 }
 """Blender's name for each, and the wheel tags that run wherever Blender 4.5 does."""
+NOT_OURS = re.compile(r"""extra *==|; *python_version *< *["']3\.(\d|10|11)["']$""")
+"""Marks what is required only by an extra, or on a Python older than Blender's."""
 
 
 def wheels_for(platform: str) -> list[Path]:
@@ -40,7 +42,7 @@ def unmet_requirements(wheels: Sequence[Path]) -> list[str]:
     lists = settings["tool"]["byplay"]["extension"]
     required = list(settings["project"]["dependencies"])
     for wheel in wheels:
-        required += (line for line in _requirements(wheel) if not re.search(r"extra *==", line))
+        required += (line for line in _requirements(wheel) if not NOT_OURS.search(line))
     provided = [*(wheel.name.split("-")[0] for wheel in wheels), *lists["in-blender"]]
     return sorted(
         _names(required) - _names(provided) - _names([*lists["unused"], *lists["pip-only"]])
