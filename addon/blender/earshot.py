@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from bpy.types import Object, Scene
 
-from ..model.arrays import Floats
-from ..model.plays import Placement, Point
+from ..model.arrays import Floats, Vector
+from ..model.plays import Placement
 from ..model.project import Part
 from ..model.rotations import RIGHT, rotate
 from ..model.stage import Track
@@ -36,7 +36,7 @@ class Earshot:
         scene = self._scene
         names = {name for one in placements for name in (one.source, one.listener)}
         needed = [self._object(name) for name in names if isinstance(name, str)]
-        spots: dict[str | Point, list[Floats]] = {name: [] for name in names}
+        spots: dict[str | Vector, list[Floats]] = {name: [] for name in names}
         was = scene.frame_current, scene.frame_subframe
         try:
             with meshes_hidden(scene, [one for one in needed if one]):
@@ -57,7 +57,7 @@ class Earshot:
             return self._scene.camera
         return self._scene.objects.get(self._cast[name].object if name in self._cast else name)
 
-    def _spot(self, name: str | Point) -> Floats:
+    def _spot(self, name: str | Vector) -> Floats:
         """One row: the position and then the right side, or NaN for what is not there."""
         if not isinstance(name, str):
             return np.array([[*name, *RIGHT]])

@@ -9,8 +9,8 @@ from typing import Annotated
 import msgspec
 
 from .. import presets
+from ..model.arrays import Vector
 from ..model.errors import InputError, Place
-from ..model.plays import Point
 from ..model.responses import FILLERS, ResponseSet, words_of
 from .limits import MAX_SCENE_S
 from .responses import response_set
@@ -30,7 +30,7 @@ class PhraseEntry(presets.Record, frozen=True):
 
 class SoundEntry(presets.Record, frozen=True):
     file: str
-    at: str | Point | None = None
+    at: str | Vector | None = None
     range: Annotated[float, msgspec.Meta(gt=0)] = inf
     volume: Annotated[float, msgspec.Meta(ge=0, le=LOUDEST)] = 1.0
     pan: Annotated[float, msgspec.Meta(ge=-1, le=1)] = 0.0

@@ -7,3 +7,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Vector = tuple[float, float, float]
+
+
+def vector(values: Floats) -> Vector:
+    """To a tenth of a millimetre, and with no negative zero, for a frozen value."""
+    x, y, z = (round(value, 4) + 0.0 for value in values.tolist())
+    return x, y, z

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Any, ClassVar, Literal, Protocol
 
+from .arrays import Vector
 from .transcript import Utterance
 
 CAMERA = ""
@@ -16,7 +17,6 @@ FREE = "(free)"
 ALERT_S = 0.3
 """A character who waits for something hidden reacts only at multiples of this."""
 
-Point = tuple[float, float, float]
 Influence = Literal["", "EYES", "HEAD", "NECK", "SHOULDER", "WAIST", "WHOLE"]
 
 
@@ -25,7 +25,7 @@ def point_name(point: Iterable[float]) -> str:
     return ",".join(f"{round(float(one), 3) + 0.0:g}" for one in point)
 
 
-def point_named(target: str) -> Point | None:
+def point_named(target: str) -> Vector | None:
     try:
         x, y, z = map(float, target.split(","))
     except ValueError:
@@ -60,9 +60,9 @@ class Look:
     """The share of the way from there to the camera."""
     influence: Influence = ""
     """How much of the body turns to it. With none, as much as the angle calls for."""
-    at: Point | None = None
+    at: Vector | None = None
     """Where the character believes the target to be. The scene is then not asked."""
-    velocity: Point = (0.0, 0.0, 0.0)
+    velocity: Vector = (0.0, 0.0, 0.0)
     """Of that place, from the look's start."""
     alert: bool = False
     """Something that is out of sight may turn up at any moment."""

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 
-Point = tuple[float, float, float]
+from .arrays import Vector
 
 
 @dataclass(frozen=True)
 class Placement:
     """Where a sound is, and who hears it. A name is that of a character or of an object."""
 
-    source: str | Point
+    source: str | Vector
     range: float = inf
     """Metres, at which it has faded away."""
     listener: str = ""

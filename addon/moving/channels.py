@@ -8,7 +8,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..model.arrays import Floats, Vector
+from ..model.arrays import Floats, vector
+from ..model.headings import heading_of, turned
 from ..model.movement import Build
 from ..model.rotations import FORWARD, UP
 from ..model.stroke import OUTWARD, SIDES
@@ -86,28 +87,6 @@ class Ramps:
         share = np.choose(shape[ramp].astype(int), shapes)
         going = np.bincount(row * SIZE + column[ramp], share * change[ramp], cells)
         return np.asarray((done + going.reshape(-1, SIZE))[:-1], float)
-
-
-def turned(vectors: Floats, heading: Floats | float) -> Floats:
-    """About the vertical; a third column is left as it is."""
-    cos, sin = np.cos(heading), np.sin(heading)
-    x, y = vectors[..., 0], vectors[..., 1]
-    columns = [cos * x - sin * y, sin * x + cos * y]
-    columns += [vectors[..., 2] + 0 * cos] if vectors.shape[-1] == 3 else []
-    return np.stack(columns, axis=-1)
-
-
-def heading_of(direction: Floats) -> Floats:
-    return np.arctan2(-direction[..., 0], direction[..., 1])
-
-
-def wrapped(angle: float) -> float:
-    return float((angle + np.pi) % (2 * np.pi) - np.pi)
-
-
-def vector(values: Floats) -> Vector:
-    x, y, z = (round(value, 4) + 0.0 for value in values.tolist())
-    return x, y, z
 
 
 def build_of(person: Person) -> Build:

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ..model.arrays import Floats
+from ..model.arrays import Floats, vector
 from ..model.movement import Build, Whereabouts
 from ..model.rotations import UP, from_vector, rotate
 from ..model.schedule import Timed
@@ -20,7 +20,6 @@ from .channels import (
     Ramps,
     at_ease,
     in_world,
-    vector,
 )
 from .pen import State
 from .stints import HANDING_BACK_S, TAKING_OVER_S, Stint, play

@@ -4,8 +4,9 @@ from math import inf
 
 import numpy as np
 
+from ..model.headings import turned
 from ..model.movement import Footfall, Footwork, Sway
-from .channels import CHEST, FEET, GROUND, PELVIS, SHIFT, Shape, turned
+from .channels import CHEST, FEET, GROUND, PELVIS, SHIFT, Shape
 from .pen import Pen
 
 EASING_S = 0.4

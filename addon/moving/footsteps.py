@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..model.arrays import Floats
+from ..model.headings import heading_of, turned, wrapped
 from ..model.movement import Route
 from ..model.stroke import OUTWARD, SIDES, Side
-from .channels import FEET, heading_of, turned, wrapped
+from .channels import FEET
 
 Footstep = tuple[Side, Floats]
 """A foot, and the x, y and heading of a body that would stand at ease on it."""

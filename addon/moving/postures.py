@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..model.arrays import Floats
+from ..model.headings import turned
 from ..model.movement import ANKLE, Crouch, Handling, Sit
 from ..model.rotations import RIGHT, UP
 from ..model.stroke import Side
@@ -18,7 +19,6 @@ from .channels import (
     SHIFT,
     carrying,
     in_world,
-    turned,
 )
 from .pen import Grip, Handover, Pen
 

@@ -7,10 +7,11 @@ from math import inf
 import numpy as np
 
 from ..model.arrays import Floats
+from ..model.headings import turned
 from ..model.movement import Build, Movement
 from ..model.schedule import Schedule
 from ..model.stroke import Side
-from .channels import HEADING, hand_goal, turned
+from .channels import HEADING, hand_goal
 from .course import Course
 
 

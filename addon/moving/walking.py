@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.arrays import Floats
+from ..model.headings import turned
 from ..model.movement import Route
 from ..model.stroke import OUTWARD, Side
-from .channels import CHEST, ELBOWS, FEET, GROUND, HEAD, PELVIS, SHIFT, SWING, Shape, turned
+from .channels import CHEST, ELBOWS, FEET, GROUND, HEAD, PELVIS, SHIFT, SWING, Shape
 from .footsteps import footsteps, other, trailing
 from .manners import Gait, gait_of
 from .pen import Pen

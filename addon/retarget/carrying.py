@@ -8,10 +8,10 @@ from ..model.arrays import Floats
 from ..model.controls import Signal
 from ..model.easing import ramp
 from ..model.footing import Portable
+from ..model.headings import turned
 from ..model.rotations import UP, from_vector, multiply, unit
 from ..model.stage import Track
 from ..model.stroke import Side
-from ..moving.channels import turned
 from ..moving.troupe import Troupe
 from .channels import TOLERANCE, channel_values
 

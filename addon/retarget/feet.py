@@ -7,6 +7,7 @@ import numpy as np
 from ..model.arrays import Floats
 from ..model.easing import smoothstep
 from ..model.footing import Extra, Footing
+from ..model.headings import turned
 from ..model.movement import ANKLE, Build
 from ..model.rotations import (
     FORWARD,
@@ -24,18 +25,7 @@ from ..model.rotations import (
     unit,
 )
 from ..model.stroke import OUTWARD, SIDES, Side
-from ..moving.channels import (
-    BEGUN,
-    BUSY,
-    CROUCHED,
-    FEET,
-    HEADING,
-    PELVIS,
-    SEATED,
-    SHIFT,
-    in_world,
-    turned,
-)
+from ..moving.channels import BEGUN, BUSY, CROUCHED, FEET, HEADING, PELVIS, SEATED, SHIFT, in_world
 from .kinematics import Puppet
 from .legs import LEGS, STRAIGHTEST, bones_of, knee_bend
 from .steering import Move, into_channels

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..model.arrays import Floats
+from ..model.headings import turned
 from ..model.movement import Build
 from ..model.rotations import FORWARD, RIGHT, UP, rotate, scaled, unit
 from ..model.stroke import CURLS, OUTWARD, PALM, REST, SPREAD, SWIVEL, WRIST, Side
@@ -17,7 +18,6 @@ from ..moving.channels import (
     SEATED,
     SWING,
     hand_goal,
-    turned,
 )
 from .arms import arm_turns
 from .clearance import Posed

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.arrays import Floats, Ints
+from ..model.headings import wrapped
 from ..model.rotations import UP, between, from_vector, multiply, rotate, scaled, unit
 from ..model.stroke import PALM, WRIST, Aim
 from .clearance import Posed
@@ -23,7 +24,7 @@ def swung(arm: Posed, aim: Aim) -> Posed:
     target, poses = arm.socket.to_own(aim.points)[rows], arm.poses[rows]
     # Of the two ways round, the one that the body is turning.
     turn = np.arctan2(target[:, 0], target[:, 1]) - aim.bearing[rows]
-    turn = ((turn + np.pi) % (2 * np.pi) - np.pi + aim.bearing[rows]).clip(*SWING)
+    turn = (wrapped(turn) + aim.bearing[rows]).clip(*SWING)
     poses[:, WRIST] = rotate(
         from_vector(-UP * (turn * aim.turning[rows])[:, None]), poses[:, WRIST]
     )
@@ -51,7 +52,7 @@ def pointed(arm: Posed, aim: Aim) -> Posed:
         error = between(unit(tip - knuckle), target - knuckle)
         reached = replace(reached, hand=multiply(error, reached.hand))
     change = palm_of(reached.lower, reached.hand) - poses[:, PALM]
-    poses[:, PALM] += aim.pointing[rows, None] * ((change + np.pi) % (2 * np.pi) - np.pi)
+    poses[:, PALM] += aim.pointing[rows, None] * wrapped(change)
     return _with(arm, rows, poses)
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model.arrays import Floats
+from ..model.headings import wrapped
 from ..model.rotations import (
     FORWARD,
     IDENTITY,
@@ -137,7 +138,7 @@ class _Places:
             moves.append(self._place(limb.pole, "pole", None, position, grip))
         elif limb.swivel is not None:
             angle = _swivel(self.after, limb) - _swivel(self.before, limb)
-            angle = (angle + np.pi) % (2 * np.pi) - np.pi
+            angle = wrapped(angle)
             along = -FORWARD if self.before.skeleton.mirrored else FORWARD  # a bone's own Y
             moves.append(self._move(limb.swivel, part, from_vector(along * angle * grip), None))
         return moves

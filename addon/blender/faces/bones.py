@@ -10,6 +10,7 @@ import numpy as np
 from ...model.arrays import Floats
 from ...model.controls import bone_control
 from ...model.face_rig import Move
+from ...model.rotations import unit
 from ...retarget.face.families import Nudge
 from .bench import channel_of, evaluated, posed, scaled, vertices
 from .sources import rotation_attribute
@@ -115,18 +116,18 @@ class BoneFace:
             rise = world[2]
         axis = np.abs(rise).argmax()
         to_world = self._matrix(head.name)[:3, :3] @ np.array(head.bone.matrix_local)[:3, :3].T
-        return _unit(to_world[:, axis] * np.sign(rise[axis]))
+        return unit(to_world[:, axis] * np.sign(rise[axis]))
 
     def _find_left(self) -> tuple[Floats, float]:
         for pair, span in PAIR_SPANS.items():
             if f"{pair}.L" in self._bones and f"{pair}.R" in self._bones:
                 across = self._place(f"{pair}.L") - self._place(f"{pair}.R")
                 if np.linalg.norm(across) > 0:
-                    return _unit(across), float(np.linalg.norm(across)) / span
+                    return unit(across), float(np.linalg.norm(across)) / span
         # With no pair to go by, what the jaw carries lies in front of its hinge.
         role = "jaw" if "jaw" in self._bones else next(iter(self._bones))
         lever = self._carried(role) - self._place(role)
-        return _unit(np.cross(self._up, lever)), 2 * float(np.linalg.norm(lever))
+        return unit(np.cross(self._up, lever)), 2 * float(np.linalg.norm(lever))
 
     def _carried(self, role: str) -> Floats:
         rest = self._points()
@@ -194,7 +195,3 @@ def _motion(rest: Floats, moved: Floats, attribute: str) -> Floats:
         return moved[:3, 3] - rest[:3, 3]
     turn = moved[:3, :3] @ np.linalg.inv(rest[:3, :3])
     return np.asarray((turn - turn.T)[[2, 0, 1], [1, 2, 0]] / 2)
-
-
-def _unit(vector: Floats) -> Floats:
-    return vector / max(float(np.linalg.norm(vector)), 1e-12)

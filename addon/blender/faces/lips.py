@@ -13,6 +13,7 @@ from mathutils.kdtree import KDTree
 
 from ...model.arrays import Flags, Floats, Ints
 from ...model.face_rig import Move
+from ...model.rotations import unit
 from .bench import evaluated, posed, vertices
 
 MOVED = 0.15  # of the largest displacement
@@ -38,7 +39,7 @@ class LipProbe:
 def lip_gap(probe: LipProbe) -> float:
     """The gap at the current frame, in scene units: 0 or less where the lips are shut."""
     points = vertices(bpy.data.objects[probe.mesh])
-    up = _unit(probe.up @ points[probe.skull])
+    up = unit(probe.up @ points[probe.skull])
     heights = _along(points, probe.edges, probe.shares) @ up
     return float(heights[probe.upper].min() - heights[~probe.upper].max())
 
@@ -159,7 +160,7 @@ def _mirror(name: str, points: Floats, weights: Floats) -> Floats:
     tree.balance()
     sample = points[:: max(1, len(points) // SAMPLES)]
     own = np.linalg.eigh(np.cov(points.T, aweights=weights))[1].T
-    axes = [*map(_unit, np.array(bpy.data.objects[name].matrix_world)[:3, :3].T), *own]
+    axes = [*map(unit, np.array(bpy.data.objects[name].matrix_world)[:3, :3].T), *own]
     upright = [axis for axis in axes if np.ptp(points @ axis) > 0.1 * np.ptp(points, axis=0).max()]
 
     def misfit(axis: Floats) -> float:
@@ -175,7 +176,7 @@ def _up(shifts: Floats, side: Floats) -> Floats:
     drop = np.linalg.eigh(flat.T @ flat)[1][:, -1]
     vertical = np.array([0.0, 0.0, 1.0]) - side[2] * side
     if abs(drop @ vertical) > 0.5:
-        return _unit(vertical)
+        return unit(vertical)
     return np.asarray(drop * -np.sign(flat.sum(axis=0) @ drop))
 
 
@@ -183,7 +184,3 @@ def _along(points: Floats, edges: Ints, shares: Floats) -> Floats:
     return np.asarray(
         points[edges[:, 0]] + shares[:, None] * (points[edges[:, 1]] - points[edges[:, 0]])
     )
-
-
-def _unit(vector: Floats) -> Floats:
-    return vector / max(float(np.linalg.norm(vector)), 1e-12)

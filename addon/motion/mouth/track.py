@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.arrays import Flags, Floats, Ints
+from ...model.easing import smoothstep
 from ...model.face import MOUTH_UNITS
 from ...model.transcript import Utterance, Vocalisation
 from .coarticulation import blend_with_context, limit_speed, share_lips
@@ -137,24 +138,20 @@ def _touch(
         end = min(departures[row] + RELEASE_S, after[row])
         span = slice(*np.searchsorted(times, (begin, end)))
         ramp = np.interp(times[span], (begin, arrivals[row], departures[row], end), (0, 1, 1, 0))
-        touch[span] = np.maximum(touch[span], targets.shapes[row, unit] * _ease(ramp))
+        touch[span] = np.maximum(touch[span], targets.shapes[row, unit] * smoothstep(ramp))
     return touch
 
 
 def _vocalise(sound: Vocalisation, times: Floats, style: MouthStyle, table: SoundTable) -> Floats:
     vocal = table.vocalisations.get(sound.kind) or table.vocalisations["sigh"]
     edges = (sound.start - ONSET_S / 2, sound.start + ONSET_S / 2, sound.end + SETTLE_S)
-    level = _ease(np.interp(times, edges[:2], (0, 1)))
-    level *= _ease(np.interp(times, (edges[2] - 2 * SETTLE_S, edges[2]), (1, 0)))
+    level = smoothstep(np.interp(times, edges[:2], (0, 1)))
+    level *= smoothstep(np.interp(times, (edges[2] - 2 * SETTLE_S, edges[2]), (1, 0)))
     values = level[:, None] * as_vector(vocal.shape)
     beat = np.sin(np.pi * vocal.pulse_hz * (times - sound.start)) ** 2
     values[:, JAW] *= style.jaw * (1 - vocal.pulse * beat)
     values[:, LIPS] *= style.lips
     return np.minimum(values, 1.0)
-
-
-def _ease(share: Floats) -> Floats:
-    return np.asarray(share * share * (3 - 2 * share))
 
 
 def _smooth(values: Floats, reach_s: float) -> Floats:

@@ -6,8 +6,8 @@ from math import inf
 
 import numpy as np
 
-from ...model.arrays import Floats
-from ...model.details import FREE, Interrupt, Look, Point, point_name
+from ...model.arrays import Floats, vector
+from ...model.details import FREE, Interrupt, Look, point_name
 from ...model.rotations import UP, angle, between, from_vector, rotate, scaled, unit
 from ...model.schedule import Schedule
 from ...model.score import AUTOMATIC, DIRECTED, Behavior
@@ -75,12 +75,12 @@ class Looker:
             ):
                 return old
         velocity = sighting.velocity * [1, 1, RISE_FOLLOWED] * moving
-        return Look(name, at=_point(place), velocity=_point(velocity))
+        return Look(name, at=vector(place), velocity=vector(velocity))
 
     def take(self, look: Look, alert: bool, start: float) -> Look | None:
         """The look to write, if it is a new one."""
         if look.at is not None and look is self.look and look.alert != alert:
-            look = replace(look, at=_point(self._aim(look, start)))
+            look = replace(look, at=vector(self._aim(look, start)))
         look = replace(look, alert=alert)
         if look == self.look:
             return None
@@ -111,8 +111,3 @@ def look_at_place(place: Floats) -> Look:
 
 def _first(pair: tuple[int, Look]) -> int:
     return pair[0]
-
-
-def _point(values: Floats) -> Point:
-    x, y, z = (round(one, 4) + 0.0 for one in values.tolist())
-    return x, y, z

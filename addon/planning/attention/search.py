@@ -7,6 +7,7 @@ import numpy as np
 
 from ...model.arrays import Floats
 from ...model.details import Interrupt, point_name
+from ...model.headings import heading_of, wrapped
 from ...model.score import Behavior, Phase
 from ..body import Blocking, CannotMove, Cue
 from .acts import Acts
@@ -40,9 +41,9 @@ class Feet:
     def face(self, acts: Acts, place: Floats, cause: str) -> None:
         """Turns to what is further round than the head can follow."""
         where = self._blocking.where(self._who, acts.now)
-        x, y = (place - where.place)[:2]
-        left = (np.arctan2(-x, y) - where.heading + np.pi) % (2 * np.pi) - np.pi
-        far = abs(left) > np.radians(self._temper.turn_beyond) and np.hypot(x, y) > 0.4
+        way = (place - where.place)[:2]
+        left = wrapped(heading_of(way) - where.heading)
+        far = abs(left) > np.radians(self._temper.turn_beyond) and np.hypot(*way) > 0.4
         if far and acts.body_start >= self._ends and self.free(acts.now):
             self._move(acts, cause, BRISK, lambda cue: self._blocking.turn(cue, point_name(place)))
 

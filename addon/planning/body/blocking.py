@@ -6,12 +6,12 @@ from itertools import accumulate
 import numpy as np
 
 from ...model.arrays import Floats
+from ...model.headings import turned
 from ...model.movement import MANNERS, Crouch, Footfall, Footwork, Handling, Movement, Sway, Walk
 from ...model.schedule import Timed
 from ...model.score import Behavior, Phase
 from ...model.stroke import Side
 from ...model.world import World
-from ...moving.channels import turned
 from ...moving.dancing import EASING_S
 from ...moving.postures import HOLD_S, REACH_S
 from ...moving.stints import natural_length

@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from ...model.arrays import Floats
+from ...model.arrays import Floats, vector
+from ...model.headings import turned
 from ...model.movement import Handling, Route
 from ...model.rotations import FORWARD, RIGHT, UP
 from ...model.stroke import OUTWARD, SIDES, Side
-from ...moving.channels import HANDS, SEATED, SHIFT, hand_goal, turned, vector
+from ...moving.channels import HANDS, SEATED, SHIFT, hand_goal
 from .errands import Errand, Target, named
 from .floor_plan import nearest
 from .reaching import bend_for

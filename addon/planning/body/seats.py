@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.arrays import Floats
-from ...moving.channels import heading_of, turned
+from ...model.headings import heading_of, turned
 
 SEAT_HEIGHTS = (0.15, 1.0)
 """In leg lengths, as are the next three."""

@@ -1,12 +1,12 @@
 """Chooses a place on a seat, and the way to it."""
 
-
 import numpy as np
 
 from ...model.arrays import Floats
+from ...model.headings import heading_of, turned
 from ...model.movement import ANKLE, Sit
 from ...model.rotations import FORWARD, RIGHT, rotate
-from ...moving.channels import SEATED, heading_of, turned
+from ...moving.channels import SEATED
 from ...moving.postures import FLESH
 from .errands import Errand
 from .floor_plan import nearest

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from ...model.arrays import Floats
+from ...model.headings import heading_of, turned
 from ...model.movement import Route, Spot, Whereabouts
 from ...model.rotations import FORWARD
-from ...moving.channels import heading_of, turned
 from ...moving.manners import gait_of
 from .cues import Cue
 from .floor_plan import nearest, outline, ring

@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...model.arrays import Floats
+from ...model.arrays import Floats, vector
+from ...model.headings import heading_of, turned
 from ...model.movement import Movement, Whereabouts, cut_short
 from ...model.rotations import FORWARD, UP, from_vector, multiply, rotate, unit
 from ...model.schedule import Timed
 from ...model.world import World
-from ...moving.channels import build_of, heading_of, turned, vector
+from ...moving.channels import build_of
 from ...moving.course import Course
 from ...moving.troupe import Troupe
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...model.chance import stream
 from ...model.details import CAMERA
 from ...model.events import Event
+from ...model.headings import heading_of, wrapped
 from ...model.rotations import length
 from ...model.scripts import Change, Value
 from ..setting import Setting
@@ -110,9 +111,9 @@ class Surroundings:
     def bearing(self, who: str, target: str, now: float) -> float:
         """Degrees to either side of the way that the body faces."""
         blocking = self.setting.blocking
-        x, y, _ = np.subtract(blocking.position(target, now), blocking.position(who, now))
-        turn = np.degrees(np.arctan2(-x, y) - blocking.where(who, now).heading)
-        return float(abs((turn + 180) % 360 - 180))
+        way = np.subtract(blocking.position(target, now), blocking.position(who, now))
+        turn = wrapped(heading_of(way) - blocking.where(who, now).heading)
+        return float(abs(np.degrees(turn)))
 
     def _stands(self, who: str, now: float) -> bool:
         person, where = self.setting.world.people[who], self.setting.blocking.where(who, now)

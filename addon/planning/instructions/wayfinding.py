@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...model.details import AHEAD, Look, point_name
+from ...model.headings import heading_of, wrapped
 from ...model.movement import Handling, Movement
 from ...model.score import AUTOMATIC, Behavior
 from .output import Hand
@@ -43,8 +44,8 @@ def _eyes_free(hand: Hand, start: float, end: float) -> Iterator[tuple[float, fl
         talks = False
         if partner and partner in blocking.world.people and time < end:
             own = blocking.where(hand.actor, min(time + 0.5, end))
-            x, y, _ = blocking.position(partner, start) - own.eyes
-            off = (np.degrees(np.arctan2(-x, y) - own.heading) + 180) % 360 - 180
+            way = blocking.position(partner, start) - own.eyes
+            off = float(np.degrees(wrapped(heading_of(way) - own.heading)))
             talks = abs(off) < OVER_THE_SHOULDER
         if opened is None and not talks:
             opened = time

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...model.arrays import Floats
 from ...model.face_rig import Channel
+from ...model.headings import wrapped
 
 _TINY = 1e-9
 
@@ -45,7 +46,7 @@ def _euler_offsets(channel: Channel, turns: Floats) -> Floats:
     if np.cos(channel.base[j]) < 0:  # the base is the other of a rotation's two spellings
         angles[:, j] *= -1
         angles += np.pi
-    offsets = (angles - channel.base + np.pi) % (2 * np.pi) - np.pi
+    offsets = wrapped(angles - channel.base)
     return np.asarray(offsets * turns.any(axis=1, keepdims=True))
 
 
