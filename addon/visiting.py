@@ -44,10 +44,10 @@ def sense_visit(
     options = project.settings.visit
     file = read_visit(options.visit)
     events = list(read_messages(options.messages)) if options.messages else []
-    is_camera = options.listener.casefold() in ("", "camera")
-    listener = "" if is_camera else _named(options.listener, scene, project, Place("--listener"))
+    is_camera = options.heard_by.casefold() in ("", "camera")
+    listener = "" if is_camera else _named(options.heard_by, scene, project, Place("--heard-by"))
     sounds = dict(_sounds(file, listener, scene, project))
-    if scene is not None and (options.visit or options.listener):
+    if scene is not None and (options.visit or options.heard_by):
         from .blender.speakers import speakers_of
 
         for one in speakers_of(scene, clock, listener):

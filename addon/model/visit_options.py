@@ -14,8 +14,8 @@ class VisitOptions:
     visit: Path | None = option(
         None, "Visit", "A .toml file of phrases, sounds, response sets and zones"
     )
-    listener: str = option(
-        "", "Listener", "The object or character who hears placed sounds, or `camera`"
+    heard_by: str = option(
+        "", "Heard By", "The object or character who hears placed sounds, or `camera`"
     )
     visitor_voice: Path | None = option(
         None, "Visitor's Voice", "A recording of a visitor, in which responses are recognised"
@@ -34,7 +34,7 @@ class VisitOptions:
 
 class VisitKeywords(TypedDict, total=False):
     visit: str | Path | None
-    listener: str | None
+    heard_by: str | None
     visitor_voice: str | Path | None
     visitor_video: str | Path | None
     messages: str | Path | None

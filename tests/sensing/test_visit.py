@@ -197,7 +197,7 @@ def test_a_bake_moves_lips_and_heads_and_remove_takes_its_sound(folder):
     scene = stand_pair()
     events = [Event(0.2, "words", ("um yes please",)), Event(2.2, "sound", ("bang",))]
     options = keywords(folder, messages_text(events))
-    report = byplay.bake(cast={"ANN": "Ann", "BOB": "Bob"}, listener="bob", fps=12, **options)
+    report = byplay.bake(cast={"ANN": "Ann", "BOB": "Bob"}, heard_by="bob", fps=12, **options)
     (speech,) = (one["sync"] for one in report["behaviors"] if one["kind"] == "speech")
     strips = {strip.name: strip for strip in scene.sequence_editor.strips}
     assert strips["thanks"].sound.packed_file and not strips["bang"].sound.packed_file
