@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from .addon.api import align, bake, plan, read
 from .addon.live.pose import Feedback, Pose, Tick
 from .addon.model.errors import InputError
+from .addon.model.events import Event
 from .addon.tools.attention import attention
 from .addon.tools.batch import batch
 from .addon.tools.check import check
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .addon.live.realizer import Realizer
 
 __all__ = [
+    "Event",
     "Feedback",
     "InputError",
     "Pose",

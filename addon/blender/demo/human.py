@@ -1,10 +1,13 @@
 """A dressed character from MakeHuman's data, on its default rig, with ARKit's shape keys."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from bpy.types import Object
+from mathutils import Quaternion, Vector
 
 from ...formats.anny import read_human
 from .assemble import GLOSSY, SATIN, Piece, add_character, painted
@@ -30,6 +33,8 @@ BROW = (
 )
 BROW_LIFT_M = 0.0011
 SKIN_SHADOW_REACH_M = 0.05
+
+STANCE_DEG, STANCE_RISE_M = 4.5, 0.008
 
 
 def build_human(name: str, look: Look, wheel: Path) -> Object:
@@ -58,7 +63,19 @@ def build_human(name: str, look: Look, wheel: Path) -> Object:
         painted("Hair", hair, look.hair, SATIN),
         *clothes,
     ]
-    return add_character(name, body.human.bones, pieces)
+    armature = add_character(name, body.human.bones, pieces)
+    _close_stance(armature)
+    return armature
+
+
+def _close_stance(armature: Any) -> None:
+    """The data's figure stands astride, as no one does in talk. The soles stay level."""
+    for side, sign in (("L", 1), ("R", -1)):
+        for part, turn in (("upperleg01", STANCE_DEG), ("foot", -STANCE_DEG)):
+            bone = armature.pose.bones[f"{part}.{side}"]
+            axis = bone.bone.matrix_local.to_quaternion().inverted() @ Vector((0, 1, 0))
+            bone.rotation_quaternion = Quaternion(axis, math.radians(sign * turn))
+    armature.delta_location.z = STANCE_RISE_M
 
 
 def _eye(body: Body, side: str) -> Part:

@@ -1,15 +1,18 @@
 """When a feeling shows, and as what: a face, a posture and a move of the head."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
+from ...formats.improv import load_repertoire
+from ...model.actions import Acting
 from ...model.chance import stable_hash
 from ...model.controls import Layer
 from ...model.details import Act, Feeling, HeadMove, Interrupt
 from ...model.score import Phase
 from ..emotions import Emotion
 from ..heads import EITHER_WAY, head_phases
+from ..improv.playing import on_layers, phases_of
 from ..signs import sided
 from .acts import Acts
 from .belief import Belief
@@ -28,6 +31,8 @@ SOURING_S = 2.4
 WEARYING = 1.5
 """Each time that a feeling shows in one search, the next time is this much further off."""
 RELEASE_S = 0.9
+ARMS_FROM = 0.4
+"""A weaker feeling leaves the arms alone."""
 
 
 @dataclass
@@ -104,6 +109,11 @@ class Shower:
             phases = [Phase(reaction.attack + 0.2), Phase(reaction.hold), Phase(RELEASE_S + 0.2)]
             act = Act(reaction.posture, reaction.size * amount, noise)
             acts.add("posture", felt.upper(), cause, act, phases)
+        if Layer.GESTURE in self._layers and reaction.arms and level >= ARMS_FROM:
+            action = load_repertoire().actions[reaction.arms]
+            arms = replace(on_layers(action, [Layer.GESTURE]), look=None)
+            phases = list(phases_of(arms, reaction.attack + reaction.hold + RELEASE_S + 0.4))
+            acts.add("posture", arms.name.upper(), cause, Acting(arms, 1.0, noise), phases)
         lasting = tuple(one.id.rpartition(":")[2] for one in acts.behaviors[first:])
         self._showing = acts.id, lasting, acts.start + reaction.attack + 0.25
         self.latest = felt, acts.start + reaction.attack + reaction.hold

@@ -74,6 +74,8 @@ class Reaction(Record, frozen=True):
     again: Amount = 0.0
     posture: str | None = None
     size: Amount = 1.0
+    arms: str | None = None
+    """An action of the repertoire."""
     head: HeadReaction | None = None
     retreat: Amount = 0.0
     memory: dict[str, Share] = field(default_factory=dict)
