@@ -1,6 +1,7 @@
 """Makes the behaviours that move a whole body. Each is committed as it is made."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -114,6 +115,12 @@ class Blocking(Tracker):
         """With no seat, on the spot, at the height of a chair."""
         errand = self._errand(cue, f"sit on {seat}" if seat else "sit")
         return self._made(cue, "postureShift", "SITTING", sitting(errand, seat))
+
+    def walk_to_seat(self, cue: Cue, seat: str, manner: str = "walk") -> Behavior:
+        """To where one who is about to sit on it turns round."""
+        way = sitting(self._errand(cue, f"walk to {seat}"), seat).routes[0]
+        walk = Walk(target=seat, routes=(replace(way, manner=manner),))
+        return self._made(cue, "locomotion", manner.upper(), walk)
 
     def rise(self, cue: Cue) -> Behavior:
         self._check(cue, "stand up")
