@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -10,7 +9,7 @@ from .casting import CastOption, cast_entries, is_file, players
 from .exports import ALIGN_SUFFIXES, PLAN_SUFFIXES, Output, write_json, write_output
 from .formats.text_files import check_file
 from .hearing import hear, read_input
-from .model.clock import Clock
+from .model.clock import DEFAULT_RATE, Clock
 from .model.dialogue import Dialogue
 from .model.progress import Progress, quiet
 from .model.project import Part, Project, Settings
@@ -22,8 +21,6 @@ from .report import report as make_report
 
 if TYPE_CHECKING:
     from .jobs import Job
-
-DEFAULT_RATE = Fraction(24)
 
 
 def read(

@@ -42,7 +42,7 @@ def spans_of(
     shared = _shared(project, performance.styles, clock)
     lines = {turn.id for turn in performance.turns}
     behaviors = performance.schedule.behaviors
-    given = [one for one in behaviors if one.behavior.id.rpartition(":")[0] not in lines]
+    given = [one for one in behaviors if one.behavior.block not in lines]
     return [
         Span(
             line=turn.id,

@@ -109,7 +109,7 @@ def _behavior(timed: Timed) -> Report:
     behavior = timed.behavior
     return {
         "id": behavior.id,
-        "line": behavior.id.rpartition(":")[0],
+        "line": behavior.block,
         "character": behavior.character,
         "kind": behavior.kind,
         "lexeme": behavior.lexeme,

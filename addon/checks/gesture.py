@@ -9,6 +9,7 @@ from ..blender.holders import user_curves
 from ..model.arrays import Floats
 from ..model.details import CAMERA
 from ..model.rotations import across, angle, length, rotate, unit
+from ..model.score import block_of
 from ..model.stroke import SIDES, Side
 from ..motion.arm_moves import breastbone
 from ..report import Report
@@ -153,7 +154,7 @@ def _timings(
     """Seconds from the wrist's setting off to the syllable, and from pitch peak to its arrival."""
     lines = {line["id"]: line for line in playback.report["lines"]}
     for gesture in gestures:
-        line = lines.get(gesture["id"].rpartition(":")[0], {})
+        line = lines.get(block_of(gesture["id"]), {})
         accent = next(
             (a for a in line.get("accents", ()) if a["word"] == gesture.get("word")), None
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..formats.take import script_of
-from ..model.clock import Clock
+from ..model.clock import DEFAULT_RATE, Clock
 from ..model.dialogue import Dialogue
 from ..model.errors import InputError, Place
 from ..model.project import Part, Project, Settings
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 NO_SCRIPT = Dialogue(Path("live"), ())
 LONE_NAME = "SPEAKER"
-DEFAULT_RATE = Fraction(24)
 
 
 @dataclass(frozen=True)

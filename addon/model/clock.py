@@ -8,6 +8,11 @@ import numpy as np
 
 from .arrays import Floats
 
+DEFAULT_RATE = Fraction(24)
+"""Where there is no scene to give one."""
+ROUNDING_S = 1e-6
+"""Times that are nearer than this differ only by their arithmetic."""
+
 
 @dataclass(frozen=True)
 class Clock:

@@ -7,10 +7,7 @@ from .arrays import Floats
 from .face import Mouth, Units
 from .stroke import Arm, Side
 
-PARTS = (
-    *("pelvis", "spine", "chest", "neck", "head"),
-    *(f"{part}.{side}" for part in ("shoulder", "upper_arm", "forearm", "hand") for side in "LR"),
-)
+TRUNK = ("pelvis", "spine", "chest", "neck", "head")
 SHIFT = "shift"
 
 Bends = Mapping[str, Floats]

@@ -80,7 +80,7 @@ class Behavior:
 
     @property
     def block(self) -> str:
-        return self.id.rpartition(":")[0]
+        return block_of(self.id)
 
 
 @dataclass(frozen=True, order=True)
@@ -114,3 +114,17 @@ class Block:
 
 
 Score = tuple[Block, ...]
+
+
+def block_of(behavior_id: str) -> str:
+    return behavior_id.rpartition(":")[0]
+
+
+def starts_after(behavior: Behavior, seconds: float) -> Constraint:
+    """From the start of its block."""
+    return Constraint(SyncRef(behavior.id, "start"), SyncRef(offset=seconds))
+
+
+def lone_block(behavior: Behavior, delay: float) -> Block:
+    """One to itself, so that it can be stopped alone."""
+    return Block(behavior.block, (behavior,), (starts_after(behavior, delay),))

@@ -5,7 +5,7 @@ import numpy as np
 from ..model.arrays import Floats
 from ..model.details import HeadMove
 from ..model.easing import spline, window
-from ..model.motion import Bends
+from ..model.motion import TRUNK, Bends
 from ..model.rotations import FORWARD, RIGHT, UP, from_vector, inverse, multiply, rotate, to_vector
 from ..model.schedule import Schedule, Timed
 from ..styles.manner import GazeStyle
@@ -33,7 +33,6 @@ MOST_TRUNK = np.radians(55)
 HURRY = 0.55
 """A turn that is due at a time takes no less than this share of its usual length."""
 NECK_SHARE = 0.4
-TRUNK = ("pelvis", "spine", "chest", "neck", "head")
 
 AXES = {"NOD": -RIGHT, "RAISE": RIGHT, "SHAKE": UP, "TURN": UP, "TILT": FORWARD}
 REPEAT_DECAY = 0.7

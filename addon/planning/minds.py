@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ..model.clock import ROUNDING_S
 from ..model.events import Event
 from ..model.schedule import Schedule
 from ..model.score import Block
 from . import attention, improv, instructions, music, visit
-from .setting import TICK_S, MakeMinds, Setting, Thoughts
+from .setting import NO_THOUGHTS, TICK_S, MakeMinds, Setting, Thoughts
 from .turn import Turn
 
 MAKERS: tuple[MakeMinds, ...] = (
@@ -26,7 +27,7 @@ class Company:
     def __init__(self, setting: Setting, turns: Sequence[Turn], planned: Schedule) -> None:
         self.minds = [mind for make in MAKERS for mind in make(setting, turns, planned)]
         self._ticks = 0
-        self._last = Thoughts()
+        self._last = NO_THOUGHTS
         self._waiting: deque[Event] = deque()
 
     @property
@@ -44,7 +45,7 @@ class Company:
     def step(self, played: Iterable[Block] = ()) -> Thoughts:
         """`played` are blocks from elsewhere that have just started."""
         now, heard = self.next_time, list(self._last.events)
-        while self._waiting and self._waiting[0].time <= now + 1e-6:
+        while self._waiting and self._waiting[0].time <= now + ROUNDING_S:
             heard.append(self._waiting.popleft())
         news = replace(self._last, events=tuple(heard), blocks=(*self._last.blocks, *played))
         each = [mind.step(now, news) for mind in self.minds]

@@ -75,6 +75,9 @@ class Thoughts:
     """Something that was asked for is unfinished, so a bake must go on."""
 
 
+NO_THOUGHTS = Thoughts()
+
+
 class Mind(Protocol):
     """Decides as time passes, knowing nothing of the future but the planned lines."""
 

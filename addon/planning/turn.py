@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..model.chance import stable_hash, stream
+from ..model.clock import ROUNDING_S
 from ..model.details import Detail
 from ..model.score import Behavior, Phase, SyncRef
 from ..model.transcript import Spoken, Utterance
 from .directions import Order
 from .emotions import Mood
-
-ROUNDING_S = 1e-6
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ..formats.text_files import excerpt
 from ..model.changes import Activate, Curve, ParameterChange, Wait
 from ..model.details import Detail, Influence, Interrupt, Look, Say, point_named
 from ..model.errors import InputError
-from ..model.score import DIRECTED, Behavior, Phase
+from ..model.score import DIRECTED, Behavior, Phase, block_of
 from ..model.stroke import Side
 from ..model.transcript import Utterance
 from ..planning.gesture.directed import HOLD_S
@@ -48,7 +48,7 @@ def plain(
 
 def build(ask: Ask, cause: str, lexicon: Lexicon, now: float) -> Behavior:
     """Anything but speech, posture and locomotion. Raises `InputError`."""
-    node, block = ask.node, ask.id.rpartition(":")[0]
+    node, block = ask.node, block_of(ask.id)
     if ask.kind in ("gesture", "pointing"):
         return _gesture(ask, cause, lexicon, now)
     if ask.kind.startswith("face"):

@@ -7,7 +7,7 @@ from ..model.changes import ParameterChange
 from ..model.details import Interrupt
 from ..model.feedback import Fault
 from ..model.schedule import Schedule, Timed
-from ..model.score import AUTOMATIC, Block
+from ..model.score import AUTOMATIC, Block, block_of
 from .agenda import Agenda
 from .conflicts import parts_of
 
@@ -41,9 +41,9 @@ def _named_in(block: Block) -> Iterable[str]:
     """The blocks that it waits for, is tied to, or acts on."""
     yield from (*block.append_after, *block.chunk_after)
     for tie in block.constraints:
-        yield from (ref.behavior.rpartition(":")[0] for ref in (tie.first, tie.second))
+        yield from (block_of(ref.behavior) for ref in (tie.first, tie.second))
     for detail in (one.detail for one in block.behaviors):
         if isinstance(detail, Interrupt):
             yield detail.block
         elif isinstance(detail, ParameterChange):
-            yield detail.behavior.rpartition(":")[0]
+            yield block_of(detail.behavior)

@@ -10,11 +10,10 @@ import msgspec
 from ... import presets
 from ...model.actions import ARM, FACE, SOLE, TOUCH, TREAD, Action, Channel, Shape, Term, Wave
 from ...model.face import FACS_UNITS
-from ...model.motion import SHIFT
+from ...model.motion import SHIFT, TRUNK
 from ...model.stroke import CURLS, PALM, REST, SHRUG, SPREAD, SWIVEL
 from .outline import Row, unknown
 
-TRUNK = ("pelvis", "spine", "chest", "neck", "head")
 LIMBS = ("shoulder", "upper_arm", "forearm", "hand")
 TURNS, WAYS = ("pitch", "roll", "yaw"), ("right", "forward", "up")
 ARM_ANGLES = {"elbow": SWIVEL, "shrug": SHRUG}

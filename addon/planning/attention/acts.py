@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ...model.details import Detail
 from ...model.events import Event
-from ...model.score import Behavior, Block, Constraint, Phase, SyncRef
+from ...model.score import Behavior, Block, Phase, starts_after
 from .looker import WATCHING
 
 BODY_KINDS, BODY_LAG_S = ("posture", "locomotion", "interrupt"), 0.25
@@ -48,10 +48,7 @@ class Acts:
 
     def blocks(self) -> list[Block]:
         ties = tuple(
-            Constraint(
-                SyncRef(one.id, "start"),
-                SyncRef(offset=self.delay + BODY_LAG_S * (one.kind in BODY_KINDS)),
-            )
+            starts_after(one, self.delay + BODY_LAG_S * (one.kind in BODY_KINDS))
             for one in self.behaviors
         )
         return [Block(self.id, tuple(self.behaviors), ties)] if self.behaviors else []

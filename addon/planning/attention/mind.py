@@ -7,7 +7,7 @@ from ...model.events import Event
 from ...model.glimpse import KEPT
 from ...model.schedule import Schedule
 from ..emotions import load_emotions
-from ..setting import TICK_S, Setting, Thoughts
+from ..setting import NO_THOUGHTS, TICK_S, Setting, Thoughts
 from ..turn import Turn
 from .memory import FELT, Memories
 from .picture import glimpse_of
@@ -16,7 +16,6 @@ from .temper import load_temper
 from .watcher import Shared, Watcher
 from .wishes import VERBS, wish_in
 
-NOTHING = Thoughts()
 GLIMPSE_S = 0.2
 
 
@@ -34,7 +33,7 @@ class Attention:
     def step(self, now: float, news: Thoughts) -> Thoughts:
         warnings = [warning for event in news.events for warning in self._hear(event)]
         if not self.watchers:
-            return Thoughts(warnings=tuple(warnings)) if warnings else NOTHING
+            return Thoughts(warnings=tuple(warnings)) if warnings else NO_THOUGHTS
         for behavior in (one for block in news.blocks for one in block.behaviors):
             if watcher := self.watchers.get(behavior.character):
                 watcher.looker.hear(behavior, now + sum(p.preferred for p in behavior.phases[:2]))

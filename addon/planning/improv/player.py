@@ -7,7 +7,7 @@ from math import inf
 from ...model.actions import Action
 from ...model.controls import Layer
 from ...model.details import AHEAD, Look
-from ...model.score import Behavior, Block, Constraint, Phase, SyncRef
+from ...model.score import Behavior, Block, Phase, lone_block
 from ..body import Cue
 from ..setting import Setting
 from .playing import acting, ceasing, on_layers
@@ -118,9 +118,7 @@ class Player:
         """What has been decided since they were last asked for."""
         new, self._new = self._new, []
         for start, behavior in new:
-            when = SyncRef(offset=start - now + self._lateness)
-            tie = Constraint(SyncRef(behavior.id, "start"), when)
-            yield Block(behavior.id.rpartition(":")[0], (behavior,), (tie,))
+            yield lone_block(behavior, start - now + self._lateness)
 
     def _act(self, action: Action, start: float, seconds: float, motive: Motive) -> None:
         self.playing[action.group] = Playing(action, start, start + seconds, motive)

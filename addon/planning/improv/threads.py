@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
+from ...model.clock import ROUNDING_S
 from ...model.events import Event
 from ...model.scripts import Pattern, Script, Test
 from .cues import matches
 from .player import Motive
-
-ROUNDING_S = 1e-6
 
 
 @dataclass(frozen=True)

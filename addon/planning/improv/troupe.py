@@ -7,12 +7,13 @@ from functools import cached_property
 from math import inf
 
 from ...model.actions import Action
+from ...model.clock import ROUNDING_S
 from ...model.errors import InputError, Place
 from ...model.events import Event
 from ...model.score import AUTOMATIC, DIRECTED
 from ...model.scripts import EVERYONE, Change, Repertoire, Step, Tell, Value
 from ..emotions import Emotion, load_emotions
-from ..setting import TICK_S, Thoughts
+from ..setting import NO_THOUGHTS, TICK_S, Thoughts
 from .actor import Actor
 from .clips import mood_action, with_clip
 from .cues import ORDERS, order_of
@@ -20,13 +21,12 @@ from .facts import Surroundings
 from .life import Spell
 from .player import Motive
 from .rules import number
-from .threads import ROUNDING_S, Hold
+from .threads import Hold
 
 LIFE = AUTOMATIC - 10
 """The priority of passing the time."""
 ELSEWHERE_S = 20.0
 """Life leaves a character alone for this long after anything else has moved it."""
-NOTHING = Thoughts()
 
 
 class Troupe:
@@ -199,5 +199,5 @@ class Troupe:
         return (
             Thoughts(blocks, events, warnings, busy)
             if blocks or events or warnings or busy
-            else NOTHING
+            else NO_THOUGHTS
         )

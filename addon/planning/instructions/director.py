@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ...model.clock import ROUNDING_S
 from ...model.dialogue import Dialogue, Direction
 from ...model.errors import Place
 from ...model.events import Event
@@ -17,7 +18,6 @@ from ..vocabulary import load_vocabulary
 from .courtesy import face_each_other
 from .output import Floor, Hand
 from .running import Run
-from .vigil import ROUNDING_S
 
 DIRECTION = "direction"
 """An event whose one value is a direction's text, for its receiver."""

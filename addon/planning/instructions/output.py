@@ -8,16 +8,14 @@ from ...formats.improv import repertoire_of
 from ...model.details import Interrupt
 from ...model.errors import Place
 from ...model.events import Event
-from ...model.score import DIRECTED, Behavior, Block, Constraint, Phase, SyncRef
+from ...model.score import DIRECTED, Behavior, Block, Phase, starts_after
 from ...model.scripts import Repertoire
 from ..attention.memory import Memories
 from ..attention.sight import Sight
 from ..emotions import Emotion, load_emotions
 from ..named import Named
-from ..setting import Setting, Thoughts
+from ..setting import NO_THOUGHTS, Setting, Thoughts
 from .evidence import Evidence
-
-NOTHING = Thoughts()
 
 
 class Floor:
@@ -28,7 +26,7 @@ class Floor:
         self.setting, self.silent, self.alone = setting, silent, alone
         self.named = Named(setting.styles, setting.project.settings.seed)
         self.evidence = Evidence(setting)
-        self.news = NOTHING
+        self.news = NO_THOUGHTS
         self.moods: dict[str, list[str]] = {}
         """The blocks of each character's lasting mood."""
         self.moved: dict[str, bool] = {}
@@ -57,7 +55,7 @@ class Floor:
 
     def thoughts(self, busy: bool) -> Thoughts:
         if not (self.blocks or self.events or self.warnings or busy):
-            return NOTHING
+            return NO_THOUGHTS
         made = Thoughts(tuple(self.blocks), tuple(self.events), tuple(self.warnings), busy)
         self.blocks, self.events, self.warnings = [], [], []
         return made
@@ -79,7 +77,7 @@ class Hand:
 
     def send(self, behavior: Behavior, delay: float = 0.0) -> str:
         """Its block's id."""
-        ties = (Constraint(SyncRef(behavior.id, "start"), SyncRef(offset=delay)),) if delay else ()
+        ties = (starts_after(behavior, delay),) if delay else ()
         self.floor.blocks.append(Block(behavior.block, (behavior,), ties))
         return behavior.block
 

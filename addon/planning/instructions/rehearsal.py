@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...model.transcript import Spoken
 from ..addressing import Speech, addressees, casts_of_scenes
 from ..directions import Reader
-from ..setting import TICK_S, Setting, Thoughts
+from ..setting import NO_THOUGHTS, TICK_S, Setting
 from ..turn import Turn
 from .director import Director, Entry
 from .output import Floor
@@ -22,7 +22,7 @@ class Rehearsal:
         self._director = Director(
             Floor(replace(setting, survey=lambda: setting.world), False, True)
         )
-        self._ticks, self._news = 0, Thoughts()
+        self._ticks, self._news = 0, NO_THOUGHTS
 
     def over(self, speech: Speech, floor_free: float) -> float:
         director, line = self._director, speech.line

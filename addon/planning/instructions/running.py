@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
+from ...model.clock import ROUNDING_S
 from ...model.details import AHEAD
 from ..body import CannotMove
 from ..language.tasks import ATTENDING, LOOKING, POSTURES, WALKING, Act, Instruction, Stage
@@ -11,7 +12,7 @@ from ..turn_taking import BEAT_S
 from . import showing
 from .nets import DONE, MET, OVERDUE, REFUSED, START, STILL, UNMET, Command, net_of
 from .output import Doing, Hand
-from .vigil import GIVE_UP_S, ROUNDING_S, Vigil
+from .vigil import GIVE_UP_S, Vigil
 from .walking import movement
 
 OPEN_S = 60.0

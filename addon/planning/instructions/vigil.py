@@ -5,6 +5,7 @@ from math import inf
 import numpy as np
 
 from ...model.arrays import Floats
+from ...model.clock import ROUNDING_S
 from ...model.details import AHEAD, Look, point_name
 from ...model.rotations import unit
 from ...model.score import DIRECTED
@@ -15,7 +16,6 @@ from .signs import Clue
 
 CHECK_S, GIVE_UP_S = 0.5, 30.0
 """Checks fall on multiples of the first, from the start of the scene."""
-ROUNDING_S = 1e-6
 SEEING_S = 0.3
 """From the start of a glance until it shows anything."""
 GLANCE_S, BETWEEN_GLANCES_S = 0.9, 1.1

@@ -16,7 +16,7 @@ from ...music.files import seconds_of
 from ...music.sequencer import Release, Sequencer
 from ...music.tracking import track_beats
 from ...speech.audio import read_recording
-from ..setting import Thoughts
+from ..setting import NO_THOUGHTS, Thoughts
 from .live_dance import Floor
 from .live_song import Song
 from .parts import Parts, as_block
@@ -26,7 +26,6 @@ LATENCY_S = 0.15
 """A mind hears of a tap up to a tick late. A steady delay, longer than that, keeps the rhythm."""
 SILENT_LEAD_S = 0.025
 """Blender's mixer may miss this much of a sound's start."""
-QUIET = Thoughts()
 T = TypeVar("T")
 
 
@@ -106,7 +105,7 @@ def _thoughts(
     now: float, behaviors: list[Timed], events: list[Event], warnings: list[str]
 ) -> Thoughts:
     if not (behaviors or events or warnings):
-        return QUIET
+        return NO_THOUGHTS
     by_block = groupby(behaviors, lambda timed: timed.behavior.block)
     blocks = tuple(as_block(name, own, now) for name, own in by_block)
     return Thoughts(blocks, tuple(events), tuple(warnings))

@@ -12,7 +12,14 @@ from ...model.details import Detail, Expression, HeadMove
 from ...model.easing import spline
 from ...model.rotations import length, unit
 from ...model.schedule import Timed
-from ...model.score import AUTOMATIC, SYNCS, Behavior, Block, Constraint, Phase, SyncRef
+from ...model.score import (
+    AUTOMATIC,
+    SYNCS,
+    Behavior,
+    Block,
+    Phase,
+    starts_after,
+)
 from ...model.stroke import WRIST, Gesture, Side, Stroke
 from ..gesture.forms import Forms, KeyPose
 from ..gesture.library import DEFAULT
@@ -118,8 +125,5 @@ def _path(times: Floats, knots: Sequence[float], poses: Sequence[Floats]) -> Flo
 def as_block(name: str, behaviors: Iterable[Timed], now: float) -> Block:
     """For a mind, whose blocks start at its tick."""
     own = list(behaviors)
-    ties = (
-        Constraint(SyncRef(one.behavior.id, "start"), SyncRef(offset=max(one.start - now, 0.0)))
-        for one in own
-    )
+    ties = (starts_after(one.behavior, max(one.start - now, 0.0)) for one in own)
     return Block(name, tuple(one.behavior for one in own), tuple(ties))

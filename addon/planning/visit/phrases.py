@@ -13,9 +13,9 @@ from ...model.plays import Placement, Play
 from ...model.score import AUTOMATIC, DIRECTED, Behavior, Block, Constraint, Phase, SyncRef
 from ...model.visit import Phrase
 from ..plan import plan
-from ..setting import Setting, Thoughts
+from ..setting import NO_THOUGHTS, Setting, Thoughts
 from ..turn_taking import Conversation
-from .requests import IDLE, first_word, known_as, unknown
+from .requests import first_word, known_as, unknown
 
 VOICE_RANGE_M = 20.0
 LEAD_IN_S = 0.4
@@ -44,7 +44,7 @@ class Speaking:
             one for event in news.events if event.name == "say" for one in self._ask(event, now)
         ]
         if not (said or self._waiting or self._saying or self._warnings):
-            return IDLE
+            return NO_THOUGHTS
         for actor, (name, end) in list(self._saying.items()):
             if now >= end:
                 del self._saying[actor]

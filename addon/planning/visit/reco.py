@@ -3,8 +3,8 @@
 from ...model.events import Event
 from ...model.responses import words_of
 from ...model.visit import VOICE, Visit
-from ..setting import Thoughts
-from .requests import IDLE, first_word, known_as, unknown
+from ..setting import NO_THOUGHTS, Thoughts
+from .requests import first_word, known_as, unknown
 
 
 class Listening:
@@ -23,7 +23,9 @@ class Listening:
             elif self._active and (found := self._understood(event)):
                 heard.append(Event(now, "heard", (found[0], self._active, found[1])))
         return (
-            Thoughts(events=tuple(heard), warnings=tuple(warnings)) if heard or warnings else IDLE
+            Thoughts(events=tuple(heard), warnings=tuple(warnings))
+            if heard or warnings
+            else NO_THOUGHTS
         )
 
     def _understood(self, event: Event) -> tuple[str | float, str | float] | None:

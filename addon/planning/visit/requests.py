@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 
 from ...model.events import Event
-from ..setting import Thoughts
-
-IDLE = Thoughts()
 
 
 def first_word(event: Event) -> str:

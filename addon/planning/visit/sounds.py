@@ -13,12 +13,12 @@ from ...model.controls import Layer
 from ...model.details import Interrupt, Look, point_name
 from ...model.events import Event
 from ...model.plays import Play
-from ...model.score import DIRECTED, Behavior, Block, Constraint, Phase, SyncRef
+from ...model.score import DIRECTED, Behavior, Block, Phase, lone_block
 from ...model.transcript import CONTOUR_STEP_S
 from ...model.visit import Sound
 from ...sensing import sound_map
-from ..setting import TICK_S, Setting, Thoughts
-from .requests import IDLE, first_word, known_as, unknown
+from ..setting import NO_THOUGHTS, TICK_S, Setting, Thoughts
+from .requests import first_word, known_as, unknown
 
 LOUD_DB, SILENT_DB = -26.0, -60.0
 """Of full scale, where a character stands."""
@@ -76,7 +76,7 @@ class Soundscape:
         for one in self._sounding:
             self._strike(tick, one)
         if not (tick.blocks or tick.events or tick.warnings):
-            return IDLE
+            return NO_THOUGHTS
         return Thoughts(tuple(tick.blocks), tuple(tick.events), tuple(tick.warnings))
 
     def _obey(self, tick: _Tick, event: Event) -> None:
@@ -107,14 +107,15 @@ class Soundscape:
         length = max(self._end - at, TICK_S) if play.loop else self._sounds[name].length
         block, phases = self._new_block(), (Phase.fixed(length),)
         sound = Behavior(f"{block}:sound", "", "audiofile", name, cause, play, phases)
-        tick.blocks.append(_after(at - tick.now, sound))
+        tick.blocks.append(lone_block(sound, at - tick.now))
         self._sounding.append(_Sounding(name, block, play, at, at + length))
 
     def _stops(self, name: str, cause: str) -> Iterator[Block]:
         for one in [one for one in self._sounding if one.name == name]:
             self._sounding.remove(one)
             identity, stop = f"{self._new_block()}:stop", Interrupt(one.block)
-            yield _after(0.0, Behavior(identity, "", "interrupt", None, cause, stop, (Phase(0.0),)))
+            behavior = Behavior(identity, "", "interrupt", None, cause, stop, (Phase(0.0),))
+            yield lone_block(behavior, 0.0)
 
     def _strike(self, tick: _Tick, one: _Sounding) -> None:
         """A sound strikes those for whom it is both loud and louder than of late."""
@@ -153,17 +154,12 @@ class Soundscape:
         cause, phases = f"the loud sound {sound}", tuple(map(Phase.fixed, spans))
         look = Behavior(f"{block}:look", who, "gaze", None, cause, Look(target), phases)
         if Layer.GAZE in self._setting.layers:
-            tick.blocks.append(_after(delay, replace(look, priority=DIRECTED)))
+            tick.blocks.append(lone_block(replace(look, priority=DIRECTED), delay))
         return delay + sum(spans)
 
     def _new_block(self) -> str:
         self._count += 1
         return f"sound{self._count}"
-
-
-def _after(seconds: float, behavior: Behavior) -> Block:
-    tie = Constraint(SyncRef(behavior.id, "start"), SyncRef(offset=seconds))
-    return Block(behavior.id.partition(":")[0], (behavior,), (tie,))
 
 
 def _level(sound: Sound, played: float) -> float:
