@@ -10,8 +10,8 @@ from bpy.props import IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
 from ..addon.formats.take import SUFFIX
+from ..addon.live.protocol import DEFAULT_PORT
 from ..addon.live.realizer import Realizer
-from ..addon.live.server import DEFAULT_PORT
 from ..addon.model.errors import InputError, Place
 from . import live_mode
 from .feedback import ByplayOperator, FileOperator, status

@@ -29,9 +29,10 @@ class Pairs(argparse.Action):
         setattr(namespace, self.dest, {**(getattr(namespace, self.dest, None) or {}), name: value})
 
 
-def add_hearing(parser: argparse.ArgumentParser) -> None:
+def add_hearing(parser: argparse.ArgumentParser, text: bool = True) -> None:
     add = parser.add_argument
-    add("--text", metavar="FILE", help="the words, when the input is a recording")
+    if text:
+        add("--text", metavar="FILE", help="the words, when the input is a recording")
     add("--language", metavar="L", help="the language spoken, such as en, en-gb, es or ja")
     add("--fps", metavar="RATE", help="frames per second, such as 24, 23.976 or 24000/1001")
     add("--listen-for", choices=get_args(Listener), help="sound suits singing and gibberish")
@@ -49,8 +50,8 @@ def add_output(parser: argparse.ArgumentParser, suffixes: Sequence[str]) -> None
     add("--speaker", metavar="NAME", help="write this one's part alone")
 
 
-def add_performance(parser: argparse.ArgumentParser) -> None:
-    add_hearing(parser)
+def add_performance(parser: argparse.ArgumentParser, text: bool = True) -> None:
+    add_hearing(parser, text)
     add = parser.add_argument
     add(
         "--cast",

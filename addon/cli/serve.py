@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser
 from functools import partial
 
-from ..live.server import DEFAULT_PORT
+from ..live.protocol import DEFAULT_PORT
 from ..tools.serve import serve
 from .arguments import Arguments, add_performance
 from .console import Console
@@ -19,11 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--record", metavar="OUT", help="at the end, write a .take file, or bake a .blend")
     add("--stop-after", type=float, metavar="SECONDS", help="by default it stops on Ctrl-C")
     add("--sound", action="store_true", help="play speech and other sounds")
-    add_performance(parser)
+    add_performance(parser, text=False)
 
 
 def run(arguments: Arguments, console: Console) -> None:
-    del arguments["text"]
     # Being told to end must not lose the take.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 VERSION = 1
+DEFAULT_PORT = 7390
 MOST_POSES_PER_S = 120.0
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Whom = Annotated[str, Meta(max_length=200)]

@@ -23,7 +23,7 @@ from .protocol import (
 )
 from .realizer import Realizer
 
-LOOPBACK, DEFAULT_PORT = "127.0.0.1", 7390
+LOOPBACK = "127.0.0.1"
 MOST_CLIENTS = 8
 GREETING_S = 5.0
 """One that has not said hello by then gives up its place."""

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 from .arrays import Floats
 
+GLIMPSE_S = 0.2
+"""From one to the next."""
+
 
 @dataclass(frozen=True, eq=False)
 class Glimpse:

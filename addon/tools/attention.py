@@ -1,10 +1,9 @@
 """Shows what the watchers of a scene believe and feel."""
 
 from ..model.errors import InputError, Place
-from ..model.glimpse import glimpses_kept
+from ..model.glimpse import GLIMPSE_S, glimpses_kept
 from ..model.progress import Progress, quiet
 from ..options import PathLike
-from ..planning.attention.mind import GLIMPSE_S
 from .scenes import changed
 
 

@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from math import inf
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from ..casting import CastOption
 from ..formats.take import SUFFIX
-from ..live.realizer import Realizer
-from ..live.server import DEFAULT_PORT, Server
+from ..live.protocol import DEFAULT_PORT
 from ..model.errors import InputError, Place
 from ..options import PathLike, SettingKeywords
 from ..outputs import check_output
+
+if TYPE_CHECKING:
+    from ..live.realizer import Realizer
+    from ..live.server import Server
 
 TICKS_PER_S = 60
 
@@ -39,6 +42,9 @@ def serve(
     if bakes and not (cast or scene):
         remedy = f"Give --cast or --scene, or record a {SUFFIX} file and bake that later"
         raise InputError(Place(str(record)), "has no characters to hold the take", remedy)
+    from ..live.realizer import Realizer
+    from ..live.server import Server
+
     with (
         Realizer(
             input,
@@ -61,7 +67,9 @@ def serve(
                 (realizer.bake if bakes else realizer.save)(record)
 
 
-def _run(realizer: Realizer, server: Server, seconds: float, say: Callable[[str], None]) -> None:
+def _run(
+    realizer: "Realizer", server: "Server", seconds: float, say: Callable[[str], None]
+) -> None:
     with suppress(KeyboardInterrupt):
         while realizer.time < seconds:
             server.listen()

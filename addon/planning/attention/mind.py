@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ...model.events import Event
-from ...model.glimpse import KEPT
+from ...model.glimpse import GLIMPSE_S, KEPT
 from ...model.schedule import Schedule
 from ..emotions import load_emotions
 from ..setting import NO_THOUGHTS, TICK_S, Setting, Thoughts
@@ -15,8 +15,6 @@ from .sight import Sight
 from .temper import load_temper
 from .watcher import Shared, Watcher
 from .wishes import VERBS, wish_in
-
-GLIMPSE_S = 0.2
 
 
 class Attention:
