@@ -15,6 +15,7 @@ from .formats.timeline import timeline
 from .model.errors import InputError, Place
 from .model.schedule import Schedule
 from .model.speech_options import SpeakerTurn
+from .model.spelling import known_as
 from .model.transcript import Spoken
 from .outputs import whole_file
 from .report import Report, as_json
@@ -96,7 +97,7 @@ def write_output(
 
 
 def _one_of(cast: Sequence[str], name: str) -> str:
-    found = next((one for one in cast if one.casefold() == name.casefold()), None)
+    found = known_as(name, cast)
     if found is None:
         remedy = f"Choose one of {', '.join(cast)}" if cast else "Leave it out: no one is named"
         raise InputError(Place(f"--speaker {name}"), "is not in the dialogue", remedy)

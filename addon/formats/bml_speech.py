@@ -8,6 +8,7 @@ import msgspec
 
 from ..model.dialogue import Direction, Line, Mark
 from ..model.errors import InputError
+from ..model.spelling import letters_of
 from .bml_tree import Node, number
 from .soundness import check_speeches
 from .speeches import named_sound
@@ -49,7 +50,7 @@ def line_of(speech: Node, name: str, speaker: str) -> Line:
         mood=ours.get("mood"),
     )
     words, phones = _marks(speech, "word", "text"), _marks(speech, "phone", "symbol")
-    if words and _letters(text) != _letters("".join(word.label for word in words)):
+    if words and letters_of(text) != letters_of("".join(word.label for word in words)):
         words = ()
     elif "line" in ours:
         with suppress(msgspec.DecodeError):
@@ -85,7 +86,3 @@ def _marks(speech: Node, element: str, label: str) -> tuple[Mark, ...]:
         )
         for one in speech.find(element)
     )
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

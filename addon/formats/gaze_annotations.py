@@ -9,6 +9,7 @@ import numpy as np
 
 from ..model.arrays import Flags, Ints
 from ..model.errors import InputError, Place
+from ..model.spelling import known_as
 from .tiers import STEP_S, Mark, read_tiers
 
 SIGNALS = {
@@ -39,7 +40,7 @@ def read_annotations(path: Path) -> Annotations:
     marks: dict[str, dict[str, list[Mark]]] = {}
     for name, tier in tiers.items():
         if found := _person_and_signal(name):
-            who = next((one for one in marks if one.casefold() == found[0].casefold()), found[0])
+            who = known_as(found[0], marks) or found[0]
             marks.setdefault(who, {}).setdefault(found[1], []).extend(tier)
     if len(marks) != 2:
         cause = f"has columns or tiers for {len(marks)} people ({', '.join(tiers)[:200] or 'none'})"

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..model.dialogue import Direction, Line, Mark
 from ..model.errors import InputError, Place
+from ..model.spelling import letters_of
 from .columns import language_code
 from .cues import unstyled
 from .limits import MAX_LINES
@@ -53,14 +54,10 @@ def read_report(file: TextFile, root: Record) -> Script:
     warnings = []
     for index, line in enumerate(lines):
         timed = "".join(word.label for word in line.words)
-        if line.text and timed and line.phones and _letters(line.text) != _letters(timed):
+        if line.text and timed and line.phones and letters_of(line.text) != letters_of(timed):
             warnings.append(f"{line.place}: its text and words differ, so its phones are not used.")
             lines[index] = replace(line, phones=())
     return Script(tuple(lines), tuple(warnings))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _segment(segment: Record, place: Place) -> Line:

@@ -32,7 +32,7 @@ HEELS_DOWN, HEELS_RISE = 0.4, 1.9
 """Below a squat of this depth, the heels come up by that many radians for a leg's length."""
 PELVIS_SHARE = 0.62
 """Of a bow; the spine does the rest."""
-REACH_S, GRIP_S, LIFT_S, HOLD_S = 0.8, 0.25, 0.8, 0.5
+REACH_S, GRIP_S, HOLD_S = 0.8, 0.25, 0.5
 _FORWARD, _UP = SHIFT.start + 1, SHIFT.start + 2
 
 
@@ -75,13 +75,18 @@ def stand(pen: Pen) -> None:
         pen.to(CROUCHED, 0.0, start, start + seconds)
 
 
+def reach_seconds(how: Handling) -> float:
+    """Out, or back again."""
+    return REACH_S + how.squat + 0.25 * how.bow
+
+
 def handle(pen: Pen, how: Handling, hold: float = HOLD_S) -> None:
     """`hold` is how long a reach stays out."""
     thing, leading = how.target or "", how.sides[0]
     held = leading in pen.grips and pen.grips[leading].thing == thing
     if how.action == "put" and not held:
         return
-    seconds = REACH_S + how.squat + 0.25 * how.bow
+    seconds = reach_seconds(how)
     if not held or how.action == "put":
         _extend(pen, how, seconds)
     if how.action == "reach":

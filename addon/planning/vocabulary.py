@@ -70,17 +70,17 @@ def load_vocabulary() -> Vocabulary:
         check_moves([move for one in file.emblems for move in one.do], Place(f"directions {name}"))
     lists: dict[Words, frozenset[str]] = {}
     for name, text in (entry for file in files for entry in file.lists.items()):
-        lists |= {phrase: lists.get(phrase, frozenset()) | {name} for phrase in _phrases(text)}
+        lists |= {phrase: lists.get(phrase, frozenset()) | {name} for phrase in phrases_in(text)}
     moods: dict[Words, Blend] = {words_of(name): {name: USUAL_STRENGTH} for name in emotions}
-    moods |= {p: one.blend for f in files for one in f.moods for p in _phrases(one.phrases)}
+    moods |= {p: one.blend for f in files for one in f.moods for p in phrases_in(one.phrases)}
     return Vocabulary(
         emotions=emotions,
         moods=moods,
-        emblems={p: one.do for f in files for one in f.emblems for p in _phrases(one.phrases)},
-        verbs={p: verb for f in files for verb, text in f.verbs.items() for p in _phrases(text)},
-        degrees={p: by for f in files for text, by in f.degrees.items() for p in _phrases(text)},
+        emblems={p: one.do for f in files for one in f.emblems for p in phrases_in(one.phrases)},
+        verbs={p: verb for f in files for verb, text in f.verbs.items() for p in phrases_in(text)},
+        degrees={p: by for f in files for text, by in f.degrees.items() for p in phrases_in(text)},
         lists=lists,
-        words={p: fact for f in files for fact, text in f.words.items() for p in _phrases(text)},
+        words={p: fact for f in files for fact, text in f.words.items() for p in phrases_in(text)},
     )
 
 
@@ -107,5 +107,5 @@ def longest(table: Mapping[Words, Meaning], words: Words) -> tuple[int, Meaning]
     return next(((n, table[words[:n]]) for n in counts if words[:n] in table), None)
 
 
-def _phrases(text: str) -> list[Words]:
+def phrases_in(text: str) -> list[Words]:
     return [words for phrase in text.split(",") if (words := words_of(phrase))]

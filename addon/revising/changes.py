@@ -9,6 +9,7 @@ from ..model.dialogue import Line
 from ..model.edits import BehaviorEdit, LineEdits, WordEdit
 from ..model.errors import InputError, Place
 from ..model.project import Part, Project, Span
+from ..model.spelling import known_as
 from ..report import Report
 from .line_ids import unused_id, used_ids
 
@@ -140,7 +141,7 @@ def merged(old: Mapping[str, Value], changes: Mapping[str, Value | None]) -> dic
 
 
 def cast_name(project: Project, name: str) -> str | None:
-    return next((one for one in project.cast if one.casefold() == name.strip().casefold()), None)
+    return known_as(name.strip(), project.cast)
 
 
 def span_of(project: Project, line: str) -> Span:

@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from ..model.dialogue import Mark
+from ..model.spelling import letters_of
 from ..model.transcript import Phone
 from . import lexicon
 from .languages import find_language
@@ -35,7 +36,10 @@ def anchors(tokens: Sequence[Token], words: Sequence[Mark]) -> dict[int, float]:
 
     They are matched letter by letter, since files divide words as they please.
     """
-    ours, theirs = [_letters(one.text) for one in tokens], [_letters(one.label) for one in words]
+    ours, theirs = (
+        [letters_of(one.text) for one in tokens],
+        [letters_of(one.label) for one in words],
+    )
     a, b = "".join(ours), "".join(theirs)
     blocks = [(0, 0, len(a))]
     if a != b:
@@ -201,7 +205,3 @@ def _babble(phones: Sequence[Phone]) -> tuple[tuple[Token, ...], list[Phone]]:
     symbols = [[phone.symbol for phone in own] for own in words]
     tokens = tuple(Token("".join(own), -1, said=(f"/{'_'.join(own)}/",)) for own in symbols)
     return tokens, [phone for own in words for phone in own]
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

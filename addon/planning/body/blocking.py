@@ -14,7 +14,7 @@ from ...model.score import Behavior, Phase
 from ...model.stroke import Side
 from ...model.world import World
 from ...moving.dancing import EASING_S
-from ...moving.postures import HOLD_S, REACH_S
+from ...moving.postures import HOLD_S, reach_seconds
 from ...moving.stints import natural_length
 from .cues import CannotMove, Cue
 from .errands import Errand, Target, named
@@ -176,7 +176,7 @@ class Blocking(Tracker):
         state = course.state_for(_timed(cue, "locomotion", lexeme, movement, [1.0]))
         seconds = [max(natural_length(course.build, state, movement, cue.time), 0.1)]
         if isinstance(movement, Handling) and kind == "posture":
-            back = REACH_S + movement.squat + 0.25 * movement.bow
+            back = reach_seconds(movement)
             seconds = [seconds[0] - HOLD_S - back, HOLD_S, back]
         elif not isinstance(movement, Footwork):
             seconds = [seconds[0] / min(max(cue.pace, 0.2), 1 / QUICKEST)]

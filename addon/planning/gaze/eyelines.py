@@ -35,7 +35,7 @@ def holds_of(
     """Where two cover one time, the later in the list wins: the user's come last."""
     own = [(t, o) for t in turns for o in t.orders if o.actor == character]
     orders = [(turn, order) for turn, order in own if order.verb and not order.deferred]
-    holds = sorted(_ordered(turns, orders), key=lambda hold: hold.start)
+    holds = sorted(_ordered(orders), key=lambda hold: hold.start)
     for deed in (deed for deed in deeds if deed.directed and deed.move.act in LOOK_ACTS):
         seconds, name = deed.hold(style), f"{deed.turn.id}.{deed.name}"
         end = deed.time + seconds if seconds else max(deed.turn.spoken.end, deed.time + GLANCE_S)
@@ -86,7 +86,7 @@ def _held(glance: Glance, holds: Sequence[Hold]) -> Glance:
     return glance
 
 
-def _ordered(turns: Sequence[Turn], orders: Sequence[tuple[Turn, Order]]) -> Iterator[Hold]:
+def _ordered(orders: Sequence[tuple[Turn, Order]]) -> Iterator[Hold]:
     starts = [turn.time_of(order.direction.word) - TURN_AHEAD_S for turn, order in orders]
     for index, ((turn, order), start) in enumerate(zip(orders, starts, strict=True)):
         name = f"{turn.id}.{order.verb}{turn.orders.index(order)}"

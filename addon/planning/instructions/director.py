@@ -80,7 +80,7 @@ class Director:
                 floor.memories.hear([event])
         for index, entry in enumerate(self.entries):
             if entry.run is None and entry.due <= now + ROUNDING_S and not entry.over:
-                self._start(entry, self.entries[:index], now)
+                self._start(entry, self.entries[:index])
             if entry.run and not entry.over:
                 entry.run.step(now)
                 entry.over = entry.run.over
@@ -106,7 +106,7 @@ class Director:
             self.entries.append(same[-1])
             self._mime = [*waits, *same] if wordless else self._mime
 
-    def _start(self, entry: Entry, earlier: Sequence[Entry], now: float) -> None:
+    def _start(self, entry: Entry, earlier: Sequence[Entry]) -> None:
         instruction = entry.instruction
         own = [one for one in earlier if one.hand.actor == entry.hand.actor and not one.over]
         own = [one for one in own if one.due <= entry.due]

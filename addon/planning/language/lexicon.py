@@ -11,7 +11,7 @@ from ... import presets
 from ...model.errors import InputError, Place
 from ...presets import Record
 from ...styles.numbers import Positive
-from ..vocabulary import Words, longest, words_of
+from ..vocabulary import Words, longest, phrases_in, words_of
 from .tasks import Bodily, Kept, Sight
 
 Link = Literal[
@@ -104,15 +104,15 @@ def load_lexicon() -> Lexicon:
     sets: dict[str, tuple[Words, ...]] = {}
     lists: dict[str, dict[Words, str]] = {}
     for file in files:
-        sets |= {key: (*sets.get(key, ()), *_phrases(text)) for key, text in file.sets.items()}
+        sets |= {key: (*sets.get(key, ()), *phrases_in(text)) for key, text in file.sets.items()}
         for key, text in file.lists.items():
-            lists.setdefault(key, {}).update(dict.fromkeys(_phrases(text), key))
+            lists.setdefault(key, {}).update(dict.fromkeys(phrases_in(text), key))
 
     def table(tables: list[Mapping[Meaning, str]]) -> dict[Words, Meaning]:
-        return {p: key for one in tables for key, text in one.items() for p in _phrases(text)}
+        return {p: key for one in tables for key, text in one.items() for p in phrases_in(text)}
 
     def amounts(tables: list[Mapping[str, float]]) -> dict[Words, float]:
-        return {p: value for one in tables for text, value in one.items() for p in _phrases(text)}
+        return {p: value for one in tables for text, value in one.items() for p in phrases_in(text)}
 
     def patterns(tables: list[Mapping[Meaning, str]]) -> tuple[tuple[Pattern, Meaning], ...]:
         return tuple(
@@ -151,7 +151,3 @@ def _piece(written: str, sets: Mapping[str, tuple[Words, ...]], file: str) -> Pi
             raise InputError(Place(f"instructions {file}"), cause, remedy)
         phrases += sets[choice[1:]] if choice[0] == "$" else [words_of(choice)]
     return Piece(tuple(phrases), optional=optional)
-
-
-def _phrases(text: str) -> list[Words]:
-    return [words for phrase in text.split(",") if (words := words_of(phrase))]

@@ -44,7 +44,7 @@ class Meanings:
     def predicate(self, words: Words, actor: str) -> Predicate | None:
         words, seconds, count = self._measures(words)
         modal = self.lexicon.opening("modals", words)
-        for skipped, verb in self._verb_phrases(words[modal:], actor):
+        for skipped, verb in self._verb_phrases(words[modal:]):
             acts = self._acts(verb, actor)
             if acts and not (count and (acts[0].kind not in ("emblem", "arms", "step"))):
                 acts = [replace(one, count=count or one.count) for one in acts]
@@ -60,7 +60,7 @@ class Meanings:
         if count and (found := self.sign(words[count:], subject, actor)):
             return replace(found, ceases=True)
         matcher = self._matcher(subject, me=actor)
-        for _, verb in self._verb_phrases(words, subject):
+        for _, verb in self._verb_phrases(words):
             if count := self.lexicon.opening("negations", verb):
                 found = self.sign(verb[count:], subject, actor)
                 return found and replace(found, negated=not found.negated)
@@ -83,7 +83,7 @@ class Meanings:
             self.lexicon, self.reader.vocabulary, lambda w: self.naming.named(w, actor, me)
         )
 
-    def _verb_phrases(self, words: Words, actor: str) -> Iterator[tuple[int, Words]]:
+    def _verb_phrases(self, words: Words) -> Iterator[tuple[int, Words]]:
         """The words as they are, and then without each auxiliary that opens them."""
         skipped = 0
         while words:

@@ -11,11 +11,12 @@ from ...model.details import Look
 from ...model.events import Event
 from ...model.plays import Placement, Play
 from ...model.score import AUTOMATIC, DIRECTED, Behavior, Block, Constraint, Phase, SyncRef
+from ...model.spelling import known_as
 from ...model.visit import Phrase
 from ..plan import plan
 from ..setting import NO_THOUGHTS, Setting, Thoughts
 from ..turn_taking import Conversation
-from .requests import first_word, known_as, unknown
+from .requests import first_word, unknown
 
 VOICE_RANGE_M = 20.0
 LEAD_IN_S = 0.4

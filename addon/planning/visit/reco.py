@@ -2,9 +2,10 @@
 
 from ...model.events import Event
 from ...model.responses import words_of
+from ...model.spelling import known_as
 from ...model.visit import VOICE, Visit
 from ..setting import NO_THOUGHTS, Thoughts
-from .requests import first_word, known_as, unknown
+from .requests import first_word, unknown
 
 
 class Listening:

@@ -10,11 +10,6 @@ def first_word(event: Event) -> str:
     return value if isinstance(value, str) else f"{value:g}"
 
 
-def known_as(name: str, names: Iterable[str]) -> str | None:
-    """Letter case does not matter."""
-    return next((one for one in names if one.casefold() == name.casefold()), None)
-
-
 def unknown(event: Event, what: str, names: Iterable[str]) -> str:
     known = ", ".join(dict.fromkeys(names)) or "none"
     return (

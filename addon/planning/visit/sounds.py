@@ -14,11 +14,12 @@ from ...model.details import Interrupt, Look, point_name
 from ...model.events import Event
 from ...model.plays import Play
 from ...model.score import DIRECTED, Behavior, Block, Phase, lone_block
+from ...model.spelling import known_as
 from ...model.transcript import CONTOUR_STEP_S
 from ...model.visit import Sound
 from ...sensing import sound_map
 from ..setting import NO_THOUGHTS, TICK_S, Setting, Thoughts
-from .requests import first_word, known_as, unknown
+from .requests import first_word, unknown
 
 LOUD_DB, SILENT_DB = -26.0, -60.0
 """Of full scale, where a character stands."""
