@@ -6,7 +6,17 @@ import numpy as np
 
 from ..model.arrays import Floats, Ints
 from ..model.headings import wrapped
-from ..model.rotations import UP, between, from_vector, multiply, rotate, scaled, unit
+from ..model.rotations import (
+    UP,
+    between,
+    from_vector,
+    length,
+    multiply,
+    rotate,
+    scaled,
+    to_vector,
+    unit,
+)
 from ..model.stroke import PALM, WRIST, Aim
 from .clearance import Posed
 from .hand_model import digits, placed
@@ -17,6 +27,7 @@ SWING = np.radians([-50, 125])
 FOREARM_SHARE = 0.6
 """Of what is left, in each of three steps; the wrist makes up the rest."""
 MOST_RISE = np.radians(75)
+EASY_TURN = np.radians(50)
 
 
 def swung(arm: Posed, aim: Aim) -> Posed:
@@ -47,12 +58,15 @@ def pointed(arm: Posed, aim: Aim) -> Posed:
     rows = np.flatnonzero(aim.pointing > 0)
     target, poses = arm.socket.to_own(aim.points)[rows], arm.poses[rows]
     reached, index = solve(arm.limb, poses), digits(poses)[:, 1, [0, 2]]
+    knuckle, tip = placed(arm.limb, reached, index).swapaxes(0, 1)
+    astray = length(to_vector(between(unit(tip - knuckle), target - knuckle)))
     for _ in range(3):
         knuckle, tip = placed(arm.limb, reached, index).swapaxes(0, 1)
         error = between(unit(tip - knuckle), target - knuckle)
         reached = replace(reached, hand=multiply(error, reached.hand))
     change = palm_of(reached.lower, reached.hand) - poses[:, PALM]
-    poses[:, PALM] += aim.pointing[rows, None] * wrapped(change)
+    # On its way there or back, a hand does not strain after a target that is behind it.
+    poses[:, PALM] += aim.pointing[rows, None] ** (1 + (astray / EASY_TURN) ** 2) * wrapped(change)
     return _with(arm, rows, poses)
 
 
