@@ -7,7 +7,10 @@ from bpy.types import Camera, Object, Scene
 from mathutils import Vector
 
 from ...model.errors import InputError, Place
-from .shots import Subject, Turn, View, plan_cuts
+from .cuts import plan_cuts
+from .following import follow
+from .shots import Subject, Turn, View
+from .walls import room_in
 
 AUTOMATIC, OWN = "auto", "scene"
 
@@ -34,7 +37,7 @@ def cut_cameras(
     """Add a camera for each view and a marker for each cut. Returns the cameras' data."""
     settings = scene.render
     fps, aspect = settings.fps / settings.fps_base, settings.resolution_x / settings.resolution_y
-    cuts = plan_cuts(subjects, turns, scene.frame_start, fps, aspect)
+    cuts = plan_cuts(follow(scene, subjects, fps), turns, fps, aspect, room_in(scene, subjects))
     cameras = {view: add_camera(scene, view) for view in dict.fromkeys(cuts.values())}
     for frame, view in cuts.items():
         scene.timeline_markers.new(view.name, frame=frame).camera = cameras[view]

@@ -1,8 +1,7 @@
-"""Chooses where the camera stands and when to cut. Lengths are shares of a character's height."""
+"""Chooses where the camera stands. Lengths are shares of a character's height."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,11 +19,17 @@ BEHIND_SHOULDER, BESIDE_SHOULDER = 0.75, 0.66
 # Beyond this gap a listener's shoulder would fill a long lens, so the speaker is shown alone.
 FARTHEST_SHOULDER = 1.6
 BODY_RADIUS = 0.14
-SHORTEST_SHOT_S = 1.2
-# Editors cut just before a line, so that the first sound is seen.
-CUT_LEAD_S = 0.15
-# Every so many shots, the wide one shows again who stands where.
-WIDE_EVERY = 4
+# Room around a whole figure, for raised arms and for strides toward the camera.
+OVERHEAD, UNDERFOOT = 0.2, 0.1
+# An 18 mm lens, and the share of the way to a wall at which a camera stands.
+WIDEST_SPREAD, OFF_THE_WALL = 1.0, 0.93
+# In choosing a side: the worth of keeping the last one, and the cost of a wider lens.
+SAME_SIDE, CRAMPED = 1.0, 3.0
+# Someone shown alone looks past the lens by this tangent, to whoever they talk with.
+PAST_THE_LENS = 0.45
+
+Room = Callable[[Floats, Floats, float], float]
+"""How far the way is clear from a point along a direction, up to a given length."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,9 @@ class Subject:
     forward: Floats
     crown_z: float
     height: float
+    head_bone: str | None = None
+    feet: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    """The places of their joints."""
 
 
 @dataclass(frozen=True)
@@ -59,70 +67,88 @@ class View:
     spread: float
 
 
-def plan_cuts(
-    subjects: Mapping[str, Subject], turns: Sequence[Turn], start: int, fps: float, aspect: float
-) -> dict[int, View]:
-    """The view that begins on each frame: a wide one first, then mostly each speaker's."""
-    wide = wide_view(list(subjects.values()), aspect)
-    cuts = {start: wide}
-    shortest = math.ceil(SHORTEST_SHOT_S * fps)
-    shown = sorted((t for t in turns if t.speaker in subjects), key=lambda t: t.first_frame)
-    for index, turn in enumerate(shown[1:], start=1):
-        latest = max(cuts)
-        frame = max(turn.first_frame - round(CUT_LEAD_S * fps), latest + shortest)
-        if frame > turn.last_frame:
-            continue
-        is_brief = turn.last_frame - frame < shortest
-        view = wide
-        if not is_brief and len(cuts) % WIDE_EVERY:
-            view = _speaker_view(turn, shown[index - 1], subjects, wide, aspect)
-        if view != cuts[latest]:
-            cuts[frame] = view
-    return cuts
+def no_walls(start: Floats, direction: Floats, farthest: float) -> float:
+    return farthest
 
 
-def wide_view(subjects: Sequence[Subject], aspect: float) -> View:
-    """Everyone's face and hands, from the side on which they are least hidden."""
-    toward = _open_side(subjects)
+def wide_view(
+    casts: Sequence[Mapping[str, Subject]],
+    aspect: float,
+    room: Room = no_walls,
+    before: View | None = None,
+) -> View:
+    """Everyone, from the side on which they are least hidden.
+
+    Of one moment it shows faces and hands; of several, whole figures wherever they go.
+    """
+    angles = np.radians(np.arange(0, 360, 5))
+    toward = np.stack([np.sin(angles), -np.cos(angles), np.zeros_like(angles)], axis=1)
+    scores = np.mean([_openness(list(cast.values()), toward) for cast in casts], axis=0)
+    if before is not None:
+        back = np.subtract(before.position, before.target)
+        scores += SAME_SIDE * toward @ back / np.linalg.norm(back)
+    subjects = [one for cast in casts for one in cast.values()]
+    tried: list[tuple[float, View]] = []
+    for index in np.argsort(-scores, kind="stable"):
+        view = _wide_from(toward[index], subjects, len(casts) > 1, aspect, room)
+        tried.append((scores[index] - (view.spread - NORMAL_SPREAD) * CRAMPED, view))
+        if view.spread == NORMAL_SPREAD:
+            break
+    return max(tried, key=lambda one: one[0])[1]
+
+
+def _wide_from(
+    toward: Floats, subjects: Sequence[Subject], whole: bool, aspect: float, room: Room
+) -> View:
+    """A wall brings the camera nearer, with a wider lens."""
     right = np.cross(UP, toward)
     corners = np.array(
         [
-            (*(one.face + right * side * one.height)[:2], one.crown_z + rise * one.height)
+            (*(one.face + right * side * one.height)[:2], z)
             for one in subjects
             for side in (-ELBOW_ROOM, ELBOW_ROOM)
-            for rise in (HEADROOM, -WIDE_DROP)
+            for z in _bounds(one, whole)
         ]
     )
     axes = np.array([right, UP, toward])
     local = corners @ axes.T
     middle = (local.min(axis=0) + local.max(axis=0)) / 2
     across, up, near = (local - middle).T
-    distance = (near + np.maximum(abs(across), abs(up) * aspect) / NORMAL_SPREAD).max()
+    reach = np.maximum(abs(across), abs(up) * aspect)
+    distance, spread = float((near + reach / NORMAL_SPREAD).max()), NORMAL_SPREAD
     target = middle @ axes
-    position = target + toward * distance
-    position[2] = (target[2] + np.mean([one.face[2] for one in subjects])) / 2
-    return View("Wide", tuple(position), tuple(target), NORMAL_SPREAD)
+    eye = np.array([*target[:2], (target[2] + np.mean([one.face[2] for one in subjects])) / 2])
+    if (free := room(eye, toward, distance)) < distance:
+        distance = max(OFF_THE_WALL * free, float((near + reach / WIDEST_SPREAD).max()))
+        spread = float((reach / (distance - near)).max())
+    return View("Full" if whole else "Wide", tuple(eye + toward * distance), tuple(target), spread)
 
 
-def _open_side(subjects: Sequence[Subject]) -> Floats:
-    """The level direction to the camera that parts the faces most and sees fewest backs."""
-    angles = np.radians(np.arange(0, 360, 5))
-    toward = np.stack([np.sin(angles), -np.cos(angles), np.zeros_like(angles)], axis=1)
+def _bounds(one: Subject, whole: bool) -> tuple[float, float]:
+    """The heights of a shot's top and bottom."""
+    if not whole:
+        return one.crown_z + HEADROOM * one.height, one.crown_z - WIDE_DROP * one.height
+    sole = one.feet[:, 2].min() if len(one.feet) else one.crown_z - one.height
+    return one.crown_z + OVERHEAD * one.height, sole - UNDERFOOT * one.height
+
+
+def _openness(subjects: Sequence[Subject], toward: Floats) -> Floats:
+    """How well each level direction to the camera parts the faces, and avoids backs."""
     facing = toward @ np.array([one.forward for one in subjects]).T
-    score = 0.5 * facing.mean(axis=1) + facing.min(axis=1)
+    score: Floats = 0.5 * facing.mean(axis=1) + facing.min(axis=1)
     if len(subjects) > 1:
         across = np.sort(np.cross(UP, toward) @ np.array([one.face for one in subjects]).T)
         gap = np.diff(across).min(axis=1)
         # In a group some faces always overlap, and backs are the greater fault.
         score += 2 / (len(subjects) - 1) ** 2 * gap / max(gap.max(), 1e-9)
     # Of two equal sides, Blender's front view.
-    best: Floats = toward[np.argmax(score - 0.05 * toward[:, 1])]
-    return best
+    return score - 0.05 * toward[:, 1]
 
 
-def _speaker_view(
-    turn: Turn, before: Turn, subjects: Mapping[str, Subject], wide: View, aspect: float
-) -> View:
+def speaker_view(
+    turn: Turn, before: Turn, subjects: Mapping[str, Subject], wide: View, aspect: float, room: Room
+) -> View | None:
+    """None if someone or something would be in the way."""
     speaker = subjects[turn.speaker]
     others = {name: one for name, one in subjects.items() if name != turn.speaker}
     candidates = (turn.addressee, before.speaker, *others)
@@ -137,17 +163,23 @@ def _speaker_view(
         listener = others[partner]
         line = (listener.face - speaker.face) * (1, 1, 0)
         gap = float(np.linalg.norm(line))
-        if 0 < gap < FARTHEST_SHOULDER * speaker.height:
-            # Staying on the wide shot's side of the pair keeps left and right across cuts.
-            side = np.cross(UP, line / gap)
-            side *= np.copysign(1, side @ (np.array(wide.position) - speaker.face))
+        # Staying on the wide shot's side of the pair keeps left and right across cuts.
+        side = np.cross(UP, line / max(gap, 1e-9))
+        side *= np.copysign(1, side @ (np.array(wide.position) - speaker.face))
+        if gap >= FARTHEST_SHOULDER * speaker.height:
+            position = (
+                speaker.face + (line / gap + side * PAST_THE_LENS) * half_width / NORMAL_SPREAD
+            )
+        elif gap:
             offset = line / gap * BEHIND_SHOULDER + side * BESIDE_SHOULDER
             position = listener.face + offset * max(listener.height, speaker.height)
-            position[2] = speaker.face[2] - HEADROOM * speaker.height
+            position[2] = listener.face[2] - HEADROOM * speaker.height
             target -= side * half_width * 0.33
             name = f"{turn.speaker} past {partner}"
-    if any(_blocks(one, position, speaker.face) for one in others.values()):
-        return wide
+    length = float(np.linalg.norm(position - speaker.face))
+    walled = room(speaker.face, (position - speaker.face) / length, length) < length
+    if walled or any(_blocks(one, position, speaker.face) for one in others.values()):
+        return None
     spread = half_width / float(np.linalg.norm(target - position))
     return View(name, tuple(position), tuple(target), spread)
 

@@ -21,17 +21,14 @@ SQUATTEST_FIGURE, HEAD_ALONE = 1.8, 0.45
 
 def find_subjects(scene: Scene, characters: Mapping[str, str | None]) -> dict[str, Subject]:
     """The characters as they stand on the first frame; with none named, whatever is there."""
-    scene.frame_set(scene.frame_start)
-    layer = scene.view_layers[0]
-    with bpy.context.temp_override(scene=scene, view_layer=layer):
-        graph = bpy.context.evaluated_depsgraph_get()
-    meshes = [ob for ob in scene.objects if ob.type in ("MESH", "GREASEPENCIL") and _is_shown(ob)]
+    graph = first_frame_of(scene)
+    meshes = [ob for ob in scene.objects if ob.type in ("MESH", "GREASEPENCIL") and is_shown(ob)]
     cast = characters or {ob.name: None for ob in scene.objects if ob.type == "ARMATURE"}
     subjects: dict[str, Subject] = {}
     for name, head_bone in cast.items():
         if (owner := scene.objects.get(name)) is None:
             raise InputError(Place(name), "is not in the scene", "Bake again with today's cast")
-        points = _vertices([mesh for mesh in meshes if _belongs(mesh, owner)], graph)
+        points = _vertices([mesh for mesh in meshes if belongs(mesh, owner)], graph)
         if len(points):
             subjects[name] = _measure(owner.evaluated_get(graph), head_bone, points)
     if not subjects and len(points := _vertices(meshes, graph)):
@@ -41,11 +38,17 @@ def find_subjects(scene: Scene, characters: Mapping[str, str | None]) -> dict[st
     return subjects
 
 
-def _is_shown(ob: Object) -> bool:
+def first_frame_of(scene: Scene) -> Depsgraph:
+    scene.frame_set(scene.frame_start)
+    with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        return bpy.context.evaluated_depsgraph_get()
+
+
+def is_shown(ob: Object) -> bool:
     return not ob.hide_render and not all(group.hide_render for group in ob.users_collection)
 
 
-def _belongs(mesh: Object, owner: Object) -> bool:
+def belongs(mesh: Object, owner: Object) -> bool:
     return mesh == owner or mesh.find_armature() == owner or mesh in owner.children_recursive
 
 
@@ -85,4 +88,4 @@ def _measure(owner: Object, head_bone: str | None, points: Floats) -> Subject:
     if not joints and height < SQUATTEST_FIGURE * (high - low)[:2].max():
         # A head alone is framed as the top of a figure, so that all of it shows.
         face, height = (low + high) / 2, height / HEAD_ALONE
-    return Subject(face, forward / np.linalg.norm(forward), float(high[2]), height)
+    return Subject(face, forward / np.linalg.norm(forward), float(high[2]), height, head_bone)

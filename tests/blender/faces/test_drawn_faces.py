@@ -121,6 +121,6 @@ def test_a_drawn_head_is_framed_whole(scene):
     drawing.add_strokes([2])
     for point, place in zip(drawing.strokes[0].points, [(-0.4, 0, 1), (0.4, 0, 2)], strict=True):
         point.position, point.radius = place, 0.001
-    view = wide_view(list(find_subjects(scene, {face.name: None}).values()), aspect=1.0)
+    view = wide_view([find_subjects(scene, {face.name: None})], aspect=1.0)
     half = view.spread * abs(view.position[1])
     assert view.target[2] - half < 1 and 2 < view.target[2] + half < 2.5
