@@ -57,7 +57,7 @@ def apply_changes(scene: Scene, changes: Changes) -> None:
         project = _character(scene, project, changes)
     strengths = {_layer(name): float(value) for name, value in changes.get("strength", {}).items()}
     playing = {_layer(name): bool(value) for name, value in changes.get("playing", {}).items()}
-    tweaked = _layer(changes["tweak"], "base", "polish") if "tweak" in changes else None
+    tweaked = _layer(changes["tweak"], "base", "body", "polish") if "tweak" in changes else None
 
     store_project(scene, project)
     roots = [scene.objects[p.object] for p in _parts(project, changes.get("character")) if p.object]

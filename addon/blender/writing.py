@@ -98,8 +98,9 @@ def _write(
     for layer, result in carried.items():
         for line, keys in result.retired.items():
             track = retire(holder, owner.object, layer, line, keys)
+            what = "the movement" if layer is Layer.BODY else "the words"
             yield (
-                f"{owner.object}: the words of {line} changed under your edits; "
+                f"{owner.object}: {what} of {line} changed under your edits; "
                 f"the old keys are kept on the muted track {track}"
             )
     if (animation := holder.animation_data).action is None:

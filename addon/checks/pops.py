@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..model import rotations
-from ..model.skeleton import FINGER_PARTS
+from ..model.skeleton import FINGER_PARTS, Skeleton
 from .playback import Findings, Playback
 
 LEAST_JUMP = np.radians(6)
@@ -28,9 +28,8 @@ def measure(playback: Playback) -> Findings:
             beside = np.maximum(steps[:-2], steps[2:])
             sudden = (steps[1:-1] > LEAST_JUMP) & (steps[1:-1] > SUDDENNESS * beside)
             for row in np.flatnonzero(sudden):
-                pops.setdefault(
-                    playback.clock.origin + int(row) + 2, puppet.skeleton.joints[role].bone
-                )
+                frame = playback.clock.origin + int(row) + 2
+                pops.setdefault(frame, _control(puppet.skeleton, role))
         figures[name] = {"pops": len(pops)}
         if pops:
             first = min(pops)
@@ -39,3 +38,10 @@ def measure(playback: Playback) -> Findings:
                 "Ease the keys there"
             )
     return Findings(figures, tuple(faults))
+
+
+def _control(skeleton: Skeleton, role: str) -> str:
+    """The bone whose keys move a joint."""
+    goals = (limb.goal for limb in skeleton.limbs if role in limb.roles and not limb.forward)
+    goal = next(filter(None, goals), None)
+    return skeleton.handles[goal].bone if goal else skeleton.joints[role].bone

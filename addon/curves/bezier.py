@@ -16,6 +16,15 @@ def cut(keys: Keys, start: float, end: float) -> Keys:
     return keys[slice(*np.searchsorted(keys.frames, [start - SAME_FRAME, end + SAME_FRAME]))]
 
 
+def sampled(keys: Keys, frames: Floats) -> Floats:
+    """Its values, exactly so if its handles reach a third of the way to their neighbours."""
+    place = np.interp(frames, keys.frames, np.arange(len(keys.frames)))
+    before, after = np.floor(place).astype(int), np.ceil(place).astype(int)
+    t, heights = (place - before)[:, None], keys.points[:, :, 1]
+    weights = np.array([1, 3, 3, 1]) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
+    return np.asarray((np.hstack([heights[before, 1:], heights[after, :2]]) * weights).sum(axis=1))
+
+
 def warp(keys: Keys, old: Floats, new: Floats) -> Keys:
     """Move keys as the anchor frames move, by whole frames wherever there is room."""
     if (old == new).all():

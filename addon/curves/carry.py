@@ -11,6 +11,7 @@ from ..model.keys import Channel, Curves, Keys
 from ..model.revision import Fate, Revision, Stretch
 from .bezier import SAME_FRAME, cut, join, warp
 from .fit import constant
+from .movements import place_edits
 
 SEAM_S = 0.5
 """New keys ease into kept ones over this long."""
@@ -24,7 +25,7 @@ class Carried:
     edits: dict[str, Floats] = field(default_factory=dict)
     """By data path, the frames at which the hand edits now lie."""
     retired: dict[str, dict[Channel, Keys]] = field(default_factory=dict)
-    """By line, the old keys of edited controls whose words have changed or gone."""
+    """By line, the old keys of edited controls whose words or movement have changed or gone."""
 
 
 def carry(
@@ -33,20 +34,28 @@ def carry(
     """`edits` holds the edited frames of `old`, by data path."""
     result = Carried()
     plain = _merged([fate.whole for fate in revision.fates if fate.kept and fate.whole])
+    placed = place_edits(old, edits, fresh, revision) if layer is Layer.BODY else None
     indices: dict[Control, list[int]] = {}
     for control, index in {**fresh, **old}:
         indices.setdefault(control, []).append(index)
     for control, components in indices.items():
-        kept = plain
+        kept, local = plain, (placed or {}).get(control.path, [])
         if (edited := edits.get(control.path)) is not None:
-            kept, lost = _sort_out(edited, revision.fates)
-            result.edits[control.path] = _follow(edited, kept)
+            if placed is None:
+                kept, lost = _sort_out(edited, revision.fates)
+            else:
+                lost = _stranded(_outside(edited, [*plain, *local]), revision.fates)
+            moved = _follow(edited, kept), _follow(_outside(edited, kept), local)
+            result.edits[control.path] = np.concatenate(moved)
             for fate in lost:
                 _retire(result, fate, {(control, n): old.get((control, n)) for n in components})
         spliced, moves = {}, False
         for channel in ((control, index) for index in components):
             nothing = constant(neutral_value(layer, channel), revision.frames[0])
-            keys = _splice(old.get(channel, nothing), fresh.get(channel, nothing), kept, revision)
+            was, keys = old.get(channel, nothing), fresh.get(channel, nothing)
+            keys = _splice(
+                was, _splice(was, keys, local, revision) if local else keys, kept, revision
+            )
             spliced[channel], moves = keys, moves or (keys.values != nothing.values[0]).any()
         result.channels.update(spliced if moves else {})
     return result
@@ -110,6 +119,16 @@ def _sort_out(edited: Floats, fates: Sequence[Fate]) -> tuple[list[Stretch], lis
             kept += [one for one in fate.unchanged if _within(inside, *one.old[[0, -1]]).any()]
             lost.append(fate)
     return _merged(kept), lost
+
+
+def _outside(frames: Floats, stretches: Sequence[Stretch]) -> Floats:
+    for one in stretches:
+        frames = frames[(frames < one.old[0]) | (frames > one.old[-1])]
+    return frames
+
+
+def _stranded(edited: Floats, fates: Sequence[Fate]) -> list[Fate]:
+    return [fate for fate in fates if _within(edited, *fate.old).any()]
 
 
 def _merged(stretches: list[Stretch]) -> list[Stretch]:

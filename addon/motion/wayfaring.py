@@ -13,7 +13,8 @@ THE_WAY = Look(AHEAD, up=-7.0)
 SHIFT_S = 0.4
 HANDS_S, LOOKING_UP_S = 3.4, 0.6
 """Before a handling's end: when the eyes go to the thing, and when they leave it."""
-SEATED_S = 0.8
+SEATED_S = 2.2
+"""Before the end of sitting down, by when one has turned round and may look at others again."""
 
 
 def with_way_watched(part: Schedule, cast: Collection[str]) -> Schedule:

@@ -293,3 +293,16 @@ def test_a_direction_can_come_live_and_be_stopped():
     assert walk.start == 0.5 and walk.behavior.detail.cut[0] == pytest.approx(1.0)
     assert ["(juggles)" in text for _, one in thoughts for text in one.warnings] == [True]
     assert asked(schedule, "ANN", "NOD") and not company.busy
+
+
+@pytest.mark.parametrize("sits", ["then sits on Chair", "and sits"])
+def test_a_walk_to_a_seat_ends_ready_to_sit_and_the_other_turns_to_talk(sits):
+    lines = (
+        f"ANN: (walks to Chair, {sits}) Wait.\nBOB: (waits until Ann sits)\nBOB: "
+        + "Well now. " * 6
+    )
+    played, blocking = play(lines, Chair=thing((-3, 1.2, 0), *CHAIR))
+    (walk,), (sit,) = (asked(played, "ANN", one) for one in ("WALK", "SITTING"))
+    arrived, seated = (blocking.where("ANN", one.end) for one in (walk, sit))
+    assert np.cos(arrived.heading - seated.heading) > 0.99 and sit.end - sit.start < 3.2
+    assert [one for one in played.schedule.of("BOB").behaviors if one.behavior.lexeme == "TURN"]

@@ -1,4 +1,4 @@
-"""Those who have walked off turn back to whoever they talk with."""
+"""After a walk, the walker and whoever they talk with turn to each other."""
 
 from collections.abc import Collection
 
@@ -9,7 +9,7 @@ from .output import Floor, Hand
 from .showing import bearing
 
 LEAD_S = 0.4
-SPEAKER_DEGREES, LISTENER_DEGREES = 55.0, 80.0
+SPEAKER_DEGREES, LISTENER_DEGREES = 45.0, 70.0
 
 
 def face_each_other(floor: Floor, now: float, engaged: Collection[str]) -> None:

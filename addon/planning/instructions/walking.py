@@ -1,6 +1,7 @@
 """The acts of the whole body. The blocking finds the way, and fills in the steps that lead up."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ...model.movement import Movement
 from ...model.score import Behavior
 from ..body import CannotMove, Cue
 from ..body.blocking import SEAT_WORDS
-from ..language.tasks import HANDLING, POSTURES, Act
+from ..language.tasks import HANDLING, POSTURES, TO_SIT, Act
 from .output import Doing, Hand
 from .showing import bearing
 from .wayfinding import minding_the_way
@@ -100,6 +101,9 @@ class _Mover:
     def _walk(self, target: str | None) -> Behavior:
         if target is None:
             return self._blocking.step(self._cue(), "forward", FEW_PACES_M)
+        if self._act.way == TO_SIT and any(word in target.lower() for word in SEAT_WORDS):
+            with suppress(CannotMove):  # the sitting will say why
+                return self._blocking.walk_to_seat(self._cue(), target, self._act.manner)
         distance = 1.0 + self._wary if self._wary > 0 else None
         return self._blocking.walk(self._cue(), target, self._act.manner, distance)
 

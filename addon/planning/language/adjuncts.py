@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .clauses import Clause
 from .meanings import Predicate
-from .tasks import HANDLING, LOOKING, POSTURES, WALKING, Act, Condition, Sign, Stage
+from .tasks import HANDLING, LOOKING, POSTURES, TO_SIT, WALKING, Act, Condition, Sign, Stage
 
 Stages = tuple[Stage, ...]
 COLOURING = ("feel", "address", "cheat", "cut_in", "manner")
@@ -33,7 +33,16 @@ def joined(earlier: Stages, later: Stages, then: bool) -> Stages:
                 seconds=last.seconds or first.seconds,
             )
             return (*earlier[:-1], both, *later[1:])
-    return (*earlier, *later)
+    seats = [act.target for act in first.acts if act.kind == "sit" and not first.conditional]
+    acts = tuple(
+        replace(act, way=TO_SIT) if act.kind == "walk" and _leads_to(act, seats) else act
+        for act in last.acts
+    )
+    return (*earlier[:-1], replace(last, acts=acts), *later)
+
+
+def _leads_to(walk: Act, seats: Sequence[str | None]) -> bool:
+    return walk.target is not None and (walk.target in seats or None in seats)
 
 
 def with_adjunct(stages: Stages, adjunct: Predicate, link: str, fronted: bool) -> Stages | None:

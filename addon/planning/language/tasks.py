@@ -33,6 +33,8 @@ WALKING = (
     "carry",
 )
 POSTURES = ("sit", "rise", "crouch")
+TO_SIT = "to sit"
+"""The `way` of a walk after which the walker sits down."""
 ATTENDING = ("watch", "search", "want", "fear", "release")
 LOOKING = ("look", "glance", "avert")
 HEARD = ("speaking", "said")
