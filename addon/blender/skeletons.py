@@ -79,8 +79,9 @@ def snapshot(skeleton: Skeleton) -> Floats:
         bones.foreach_get("matrix_basis", flat[1])
         matrices = flat.reshape(2, -1, 4, 4).swapaxes(-1, -2).astype(np.float64)
         shown = [*(joint.seen or joint.bone for joint in joints), *(one.bone for one in handles)]
-        posed = matrices[0, [bones.find(name) for name in shown]]
-        own = matrices[1, [bones.find(one.bone) for one in (*joints, *handles)]]
+        rows = {name: row for row, name in enumerate(bones.keys())}
+        posed = matrices[0, [rows[name] for name in shown]]
+        own = matrices[1, [rows[one.bone] for one in (*joints, *handles)]]
     else:
         posed, own = np.eye(4)[None], np.array([armature.matrix_basis])
     return np.stack([np.array(armature.matrix_world) @ posed, own])

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..blender.faces import find_face
 from ..blender.watching import watch
 from ..model import rotations
 from ..model.arrays import Floats
@@ -95,10 +94,7 @@ def unusual(figures: Figures, fps: float) -> Iterator[str]:
 def _scenery(playback: Playback) -> Scenery:
     scene, cast, times = playback.scene, playback.project.cast, playback.times
     playback.show(0)
-    lids = {
-        name: _lid(find_face(scene.objects[cast[name].object], cast[name].shapes))
-        for name in playback.puppets
-    }
+    lids = {name: _lid(playback.face(name)) for name in playback.puppets}
     targets = {one["target"] for one in playback.report["behaviors"] if one["kind"] == "gazeShift"}
     objects = {name: name for name in sorted(targets) if name in scene.objects}
     objects |= {name: part.object for name, part in cast.items()}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..blender.faces import find_face, lip_gap, lip_probe
+from ..blender.faces import lip_gap, lip_probe
 from ..blender.sampling import beneath_byplay
 from .playback import Findings, Playback
 
@@ -23,7 +23,7 @@ def measure(playback: Playback) -> Findings:
         root = playback.scene.objects[part.object]
         with beneath_byplay(playback.scene, [root]):
             playback.show(0)
-            probe = lip_probe(root, find_face(root, part.shapes))
+            probe = lip_probe(root, playback.face(name))
         if probe is None:
             continue
         missed = []

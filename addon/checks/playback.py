@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..blender.faces import find_face
 from ..blender.sampling import meshes_hidden, skeleton_of
 from ..blender.session import Scene
 from ..blender.skeletons import pose_of, snapshot
 from ..model.arrays import Floats
 from ..model.clock import Clock
+from ..model.face_rig import FaceRig
 from ..model.progress import Progress
 from ..model.project import Project
 from ..report import Report
@@ -38,6 +40,14 @@ class Playback:
     """Of every frame, from the origin on."""
     puppets: Mapping[str, Puppet]
     """The evaluated pose in each of them, for the characters that have a skeleton."""
+    _faces: dict[str, FaceRig] = field(default_factory=dict)
+
+    def face(self, character: str) -> FaceRig:
+        """Found once, as that takes seconds on a face of bones."""
+        if character not in self._faces:
+            part = self.project.cast[character]
+            self._faces[character] = find_face(self.scene.objects[part.object], part.shapes)
+        return self._faces[character]
 
     def row(self, time: float) -> int:
         return int(np.clip(round(time * float(self.clock.rate)), 0, len(self.times) - 1))
