@@ -29,17 +29,25 @@ def objects_of(root: Object) -> list[Object]:
     return [root, *(one for one in parts if one.users_scene)]
 
 
-def owners_of(root: Object) -> list[Owner]:
+def owners_on(one: Object) -> list[Owner]:
+    """Everything on an object that can be keyed."""
+    materials = [slot.material.name for slot in one.material_slots if slot.material]
+    owners = [Owner(one.name), Owner(one.name, "data"), Owner(one.name, "shape_keys")]
+    owners += [Owner(one.name, "material", name) for name in materials]
+    return [owner for owner in owners if datablock(owner) is not None]
+
+
+def distinct_owners(objects: Iterable[Object]) -> list[Owner]:
+    """One for each datablock that can be animated, however many objects share it."""
     owners: dict[Any, Owner] = {}
-    for one in filter(None, [*objects_of(root), target_of(root)]):
-        materials = [slot.material.name for slot in one.material_slots if slot.material]
-        for owner in (
-            *(Owner(one.name), Owner(one.name, "data"), Owner(one.name, "shape_keys")),
-            *(Owner(one.name, "material", name) for name in materials),
-        ):
-            if hasattr(holder := datablock(owner), "animation_data"):
-                owners.setdefault(holder, owner)
+    for owner in (owner for one in objects for owner in owners_on(one)):
+        if hasattr(holder := datablock(owner), "animation_data"):
+            owners.setdefault(holder, owner)
     return list(owners.values())
+
+
+def owners_of(root: Object) -> list[Owner]:
+    return distinct_owners(filter(None, [*objects_of(root), target_of(root)]))
 
 
 def carried_by(root: Object) -> list[Object]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..model.arrays import Floats
-from ..model.easing import spline
+from ..model.easing import blurred, spline
 from ..model.stroke import Side
 from ..retarget.kinematics import Puppet
 from ..retarget.limb import limb_of
@@ -21,11 +21,8 @@ def wrist_speed(puppet: Puppet, side: Side, times: Floats) -> Floats:
     socket, positions = limb_of(puppet, side)[1], puppet.pose.positions
     path = socket.direction(positions[f"hand.{side}"] - positions[puppet.skeleton.chest])
     fine = spline(np.arange(0, times[-1], 1 / RATE), times, path / socket.metres)
-    reach = round(4 * SMOOTHING_S * RATE)
-    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / (SMOOTHING_S * RATE)) ** 2)
-    padded = np.pad(fine, ((reach, reach), (0, 0)), mode="edge")
-    smooth = np.array([np.convolve(axis, kernel / kernel.sum(), "valid") for axis in padded.T])
-    return np.asarray(np.linalg.norm(np.gradient(smooth, axis=1), axis=0) * RATE)
+    smooth = blurred(fine, SMOOTHING_S * RATE, round(4 * SMOOTHING_S * RATE))
+    return np.asarray(np.linalg.norm(np.gradient(smooth, axis=0), axis=1) * RATE)
 
 
 def hellinger(speeds: Floats) -> float:

@@ -33,3 +33,10 @@ def spline(times: Floats, knots: Floats, values: Floats) -> Floats:
     t = np.clip((times - knots[left]) / widths[left], 0.0, 1.0)[column]
     bulge = (slopes[left] * (1 - t) - slopes[left + 1] * t) * widths[left][column] * t * (1 - t)
     return np.asarray(values[left] + (values[left + 1] - values[left]) * smoothstep(t) + bulge)
+
+
+def blurred(values: Floats, deviation: float, reach: int) -> Floats:
+    """Each column under a Gaussian, holding its ends. Both sizes are in rows."""
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
+    padded = np.pad(values, ((reach, reach), (0, 0)), mode="edge")
+    return np.array([np.convolve(one, kernel / kernel.sum(), "valid") for one in padded.T]).T

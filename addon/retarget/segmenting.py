@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model.arrays import Flags, Floats
+from ..model.easing import blurred
 from ..model.stroke import PALM, SAMPLES, SHRUG, WRIST, Side, Stroke
 
 SMOOTHING_S = 0.045
@@ -156,9 +157,7 @@ def cut(arms: Mapping[Side, Floats], frame_s: float, found: Found, name: str) ->
 
 def smoothed(poses: Floats, frame_s: float) -> Floats:
     reach = max(round(3 * SMOOTHING_S / frame_s), 1)
-    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) * frame_s / SMOOTHING_S) ** 2)
-    padded = np.pad(poses, ((reach, reach), (0, 0)), mode="edge")
-    return np.array([np.convolve(one, kernel / kernel.sum(), "valid") for one in padded.T]).T
+    return blurred(poses, SMOOTHING_S / frame_s, reach)
 
 
 def _speed(poses: Floats, frame_s: float) -> Floats:

@@ -10,7 +10,7 @@ from bpy.types import ID, Object, Scene
 from ...model.controls import Owner
 from ...model.errors import InputError, Place
 from ..actions import datablock
-from ..holders import carried_by, objects_of
+from ..holders import carried_by, distinct_owners, objects_of
 from ..undoing import set_for_now
 from .takes import is_needless_target
 
@@ -49,16 +49,7 @@ def lineage(one: Object) -> list[Object]:
 
 
 def owners_in(objects: Iterable[Object]) -> list[Owner]:
-    owners: dict[Any, Owner] = {}
-    for one in objects:
-        materials = [slot.material.name for slot in one.material_slots if slot.material]
-        for owner in (
-            *(Owner(one.name), Owner(one.name, "data"), Owner(one.name, "shape_keys")),
-            *(Owner(one.name, "material", name) for name in materials),
-        ):
-            if hasattr(holder := datablock(owner), "animation_data") and holder.is_editable:
-                owners.setdefault(holder, owner)
-    return list(owners.values())
+    return [owner for owner in distinct_owners(objects) if datablock(owner).is_editable]
 
 
 def open_stage(scene: Scene, name: str, objects: Iterable[Object], undo: ExitStack) -> Scene:

@@ -12,6 +12,7 @@ from mathutils import Euler, Quaternion, Vector
 from ...model.arrays import Floats
 from ...model.controls import Control, Layer, Owner
 from ...model.face_rig import Channel, Move
+from ..holders import owners_on
 
 _PERFORMED = {layer.value for layer in Layer} - {Layer.BASE.value}
 
@@ -39,15 +40,6 @@ def datablock(owner: Owner) -> Any:
     if owner.part == "shape_keys":
         return getattr(part.data, "shape_keys", None)
     return part.data if owner.part == "data" else part
-
-
-def owners_of(part: bpy.types.Object) -> list[Owner]:
-    """Everything on an object that can be keyed."""
-    owners = [Owner(part.name), Owner(part.name, "data"), Owner(part.name, "shape_keys")]
-    owners += [
-        Owner(part.name, "material", slot.name) for slot in part.material_slots if slot.material
-    ]
-    return [owner for owner in owners if datablock(owner) is not None]
 
 
 def locate(control: Control) -> tuple[Any, str, bool]:
@@ -170,7 +162,7 @@ def vertices(part: bpy.types.Object) -> Floats:
 @contextmanager
 def unperformed(parts: Sequence[bpy.types.Object]) -> Iterator[None]:
     """The character without an earlier bake, which would otherwise colour every measurement."""
-    blocks = {datablock(owner) for part in parts for owner in owners_of(part)}
+    blocks = {datablock(owner) for part in parts for owner in owners_on(part)}
     with ExitStack() as undo:
         undo.callback(bpy.context.evaluated_depsgraph_get)
         for block in blocks:

@@ -12,7 +12,8 @@ from ...model.errors import InputError, Place
 from ...model.face_rig import Move
 from ...retarget.face.families import Family
 from ...retarget.face.names import words
-from .bench import move_to, owners_of, read
+from ..holders import owners_on
+from .bench import move_to, read
 from .sources import Source, Trial, custom_properties, driver_of, resolve
 
 MOUTH_WORDS = frozenset(("mouth", "mouths", "lips", "viseme", "visemes", "phoneme", "lipsync"))
@@ -39,7 +40,7 @@ def setting(text: str, parts: Sequence[bpy.types.Object]) -> Source | None:
     place = written["place"].strip()
     named = [part for part in parts if place.startswith(f"{part.name}:")]
     path = place.removeprefix(f"{named[0].name}:").strip() if named else place
-    for owner in [owner for part in named or parts for owner in owners_of(part)]:
+    for owner in [owner for part in named or parts for owner in owners_on(part)]:
         if (control := resolve(owner, path)) is not None:
             wanted, index = read(control), re.search(r"\[(\d+)\]$", path)
             first = int(index[1]) if index else 0

@@ -11,7 +11,8 @@ import numpy as np
 from ...model.arrays import Floats
 from ...model.controls import Control, Owner, bone_control, quoted, shape_control
 from ...model.face_rig import Move
-from .bench import channel_of, datablock, evaluated, move_to, owners_of, posed, read, scaled
+from ..holders import owners_on
+from .bench import channel_of, datablock, evaluated, move_to, posed, read, scaled
 from .vrm import vrm_names
 
 DEAD = 2e-5  # of the mesh's size; a key that moves nothing further is dead
@@ -148,7 +149,7 @@ def _driver_inputs(
     driver: Any, parts: Sequence[bpy.types.Object], depth: int = 4
 ) -> Iterator[Move]:
     """A unit move of each component of each undriven control that the driver reads."""
-    owners = {datablock(owner): owner for part in parts for owner in owners_of(part)}
+    owners = {datablock(owner): owner for part in parts for owner in owners_on(part)}
     for variable in driver.variables if depth else ():
         for target in variable.targets:
             control = _target_control(variable.type, target, owners)
