@@ -149,7 +149,7 @@ def test_a_port_that_is_taken_is_bad_input(stage):
 
 
 def test_the_example_client_drives_serve_which_records(tmp_path, capsys):
-    client = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "client.py"))
+    client = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "client.py"))
     threads = []
 
     def listening(text):
