@@ -8,7 +8,7 @@ import numpy as np
 from ...model.errors import InputError, Place
 from ...model.face import MouthCue
 from ...model.transcript import Spoken, Utterance
-from ...motion.mouth import MouthStyle, load_mouth_style, render_mouth
+from ...motion.mouth import load_mouth_style, render_mouth
 from .charts import choose_drawings
 from .families import load_families
 
@@ -20,7 +20,6 @@ def mouth_cues(
     utterances: Sequence[Utterance | Spoken],
     chart: str = "rhubarb",
     duration: float | None = None,
-    style: MouthStyle | None = None,
 ) -> list[MouthCue]:
     """Cues that cover one recording from 0 to `duration`, for `rhubarb` or `preston_blair`."""
     charts = {
@@ -34,7 +33,7 @@ def mouth_cues(
         duration = max((utterance.end for utterance in utterances), default=0.0) + SETTLED_S
     times = np.arange(max(round(duration * CUE_RATE), 1)) / CUE_RATE
     lines = [one if isinstance(one, Spoken) else Spoken(one, 0.0) for one in utterances]
-    mouth = render_mouth(lines, times, style or load_mouth_style())
+    mouth = render_mouth(lines, times, load_mouth_style())
     mouth = replace(mouth, exposure=replace(mouth.exposure, step=1))
     chosen = choose_drawings([recipe.makes for recipe in charts[chart]], mouth, CUE_RATE)
     starts = [0, *(np.flatnonzero(np.diff(chosen)) + 1).tolist()]
