@@ -84,7 +84,7 @@ def interrupts() -> None:
         first, stop = gestures(), f'<interrupt id="i" target="a"/>{rng.choice(["", gestures()])}'
         cut = Bench().block(first, id="a").block(stop, rng.uniform(0.3, 3.3)).run()
         talk = perform(LINE, seed, "lively", layers=("gesture",))
-        style, moment = talk.styles["ANN"].gesture, rng.uniform(0.5, 5.5)
+        moment = rng.uniform(0.5, 5.5)
         order = Interrupt("l1", tuple(t.behavior.id for t, _ in talk.schedule.having(Gesture)))
         dash = Behavior("x:i", "ANN", "interrupt", None, "", order, (Phase.fixed(0.0),))
         stopped = joined([talk.schedule], [(moment, Block("x", (dash,)))])
@@ -94,7 +94,7 @@ def interrupts() -> None:
             talk.schedule,
             stopped,
         )
-        found.append([roughest(wrists(one, times, style)) for one in schedules])
+        found.append([roughest(wrists(one, times)) for one in schedules])
     print(
         "m/s: BML whole {:.3f}, cut {:.3f}; script whole {:.3f}, cut {:.3f}".format(
             *np.max(found, axis=0)

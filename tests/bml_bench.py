@@ -74,12 +74,12 @@ class Bench:
 
     def wrists(self, times):
         """Metres from the shoulder, by side."""
-        return wrists(self.schedule, times, self.setting.styles["ANN"].gesture)
+        return wrists(self.schedule, times)
 
 
-def wrists(schedule, times, style):
+def wrists(schedule, times):
     ann = Figure(Track.still(np.array([0, 0, 1.6])), Track.still(IDENTITY))
     stage = Stage({"ANN": ann}, {"bluebox": Track.still(np.array([1.0, 3.0, 1.0]))})
-    arms = render_arms(schedule.of("ANN"), Viewer("ANN", stage), times, style)
+    arms = render_arms(schedule.of("ANN"), Viewer("ANN", stage), times)
     rest = np.tile(REST, (len(times), 1))
     return {s: TYPICAL_ARM_M * (arms[s].poses if s in arms else rest)[:, WRIST] for s in SIDES}

@@ -24,7 +24,6 @@ from ..model.stroke import (
     ArmRest,
     Side,
 )
-from ..styles.gesture import GestureStyle
 from .acting import acted_arm, acts_with
 from .arm_moves import Move, arm_moves, in_world, sighted
 from .envelopes import envelope, level
@@ -63,9 +62,7 @@ SHRINKS_TO_REST = 0.35
 """A lesser `amount` draws a stroke toward a point this far from its middle to the hanging hand."""
 
 
-def render_arms(
-    schedule: Schedule, viewer: Viewer, times: Floats, style: GestureStyle
-) -> dict[Side, Arm]:
+def render_arms(schedule: Schedule, viewer: Viewer, times: Floats) -> dict[Side, Arm]:
     frame_s = float(times[1] - times[0]) if len(times) > 1 else 1.0
     arms = {}
     for side, moves in arm_moves(schedule, viewer).items():

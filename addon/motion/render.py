@@ -32,7 +32,7 @@ def render_motion(
     layers: Collection[Layer],
     do: Afresh = AFRESH,
 ) -> Motion:
-    arms = render_arms(part, viewer, times, style.gesture)
+    arms = render_arms(part, viewer, times)
     acts = tuple(t for t in part.behaviors if not isinstance(t.behavior.detail, NO_ACTS))
     idle, mouth = do(render_idle, Schedule(acts), times), None
     if Layer.LIPS in layers:

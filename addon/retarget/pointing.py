@@ -24,6 +24,8 @@ from .limb import palm_of, solve
 
 SWING = np.radians([-50, 125])
 """How far a shoulder goes across the body, and outward."""
+FURTHEST_BACK = np.radians(140)
+"""For the wrist. Up behind the shoulder, the elbow would flip."""
 FOREARM_SHARE = 0.6
 """Of what is left, in each of three steps; the wrist makes up the rest."""
 MOST_RISE = np.radians(75)
@@ -50,6 +52,9 @@ def swung(arm: Posed, aim: Aim) -> Posed:
         reached = solve(arm.limb, aimed)
         error = between(reached.wrist - reached.elbow, target - reached.elbow)
         aimed[:, WRIST] = rotate(scaled(error, FOREARM_SHARE), aimed[:, WRIST])
+    bearing = np.arctan2(aimed[:, 0], aimed[:, 1]) % (2 * np.pi)
+    beyond = np.where(bearing < 1.25 * np.pi, np.maximum(bearing - FURTHEST_BACK, 0.0), 0.0)
+    aimed[:, WRIST] = rotate(from_vector(UP * beyond[:, None]), aimed[:, WRIST])
     poses[:, WRIST] += aim.pointing[rows, None] * (aimed - poses)[:, WRIST]
     return _with(arm, rows, poses)
 

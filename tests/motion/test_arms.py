@@ -18,8 +18,7 @@ def moved(script, seed=0, box=(0.0, 3.0, 1.0)):
     ann = Figure(Track.still(np.array([0, 0, 1.6])), Track.still(IDENTITY))
     viewer = Viewer("ANN", Stage({"ANN": ann}, {"Box": Track.still(np.array(box))}))
     times = np.arange(round((performance.duration + 2) * RATE)) / RATE
-    style = performance.styles["ANN"].gesture
-    return performance.schedule, render_arms(performance.schedule, viewer, times, style)
+    return performance.schedule, render_arms(performance.schedule, viewer, times)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -246,13 +246,7 @@ def test_what_is_directed_silences_automatic_gestures_without_a_warning():
     after = joined([before], [(time, Block("m", (wave,))), (time + 20, Block("s", (stop,)))])
     (first, _), (second, _) = after.having(Gesture)
     assert first.end == approx(time) and second.sync["relax"] == time + 20 and not after.warnings
-    assert (
-        np.ptp(
-            wrists(after, time + np.linspace(15, 19, 99), performance.styles["ANN"].gesture)["R"],
-            axis=0,
-        ).max()
-        > 0.05
-    )
+    assert np.ptp(wrists(after, time + np.linspace(15, 19, 99))["R"], axis=0).max() > 0.05
 
 
 def test_a_dash_stops_the_speakers_gesture():
