@@ -33,6 +33,12 @@ class BYPLAY_PT_layers(Sidebar):
             row.operator(
                 "byplay.tweak", text="", icon="GREASEPENCIL", depress=layer in tweaked
             ).layer = name
+        if holder_with(Layer.BODY):
+            walking = Layer.BODY in tweaked
+            button = layout.operator(
+                "byplay.tweak", text="Edit Walks", icon="GREASEPENCIL", depress=walking
+            )
+            button.layer = "body"
         polishing = tweaked == [Layer.POLISH]
         layout.operator(
             "byplay.tweak", text="Key on Polish", icon="GREASEPENCIL", depress=polishing

@@ -93,9 +93,14 @@ def test_no_chance_is_lost_or_passes_a_wall(seed):
 def test_sight_is_stopped_by_walls_people_and_the_field_of_view():
     door = box((1, 0.1, 2), (0, 2, 2, 1), (1, 2, 2, 1), (1.5, 4, 2, 1))
     things = {
-        "Wall": wall(0, 3, 2), "Door": door, "Low": wall(-2, 2, 1, 0.3),
-        "Hidden": ball((0, 4)), "Opened": ball((3, 3)), "Over": ball((-4, 4)),
-        "Behind": ball((0, -3)), "Shaded": ball((-4, 0.08)),
+        "Wall": wall(0, 3, 2),
+        "Door": door,
+        "Low": wall(-2, 2, 1, 0.3),
+        "Hidden": ball((0, 4)),
+        "Opened": ball((3, 3)),
+        "Over": ball((-4, 4)),
+        "Behind": ball((0, -3)),
+        "Shaded": ball((-4, 0.08)),
         "Unshown": replace(ball((1, 1)), shown=Track.still(np.zeros(1))),
     }
     setting = setting_in(things, {"ANN": person(), "BOB": person(-2, 0.04)})
