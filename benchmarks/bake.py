@@ -28,9 +28,6 @@ from byplay.addon.hearing import hear, read_input
 from byplay.addon.model.progress import quiet
 from byplay.addon.pipeline import direct, setting_of
 
-INSERTED_FRAMES = 240
-"""`keyframe_insert` only slows as curves grow, so scaling these up to the scene flatters it."""
-
 
 @contextmanager
 def timed(seconds, name):
@@ -81,11 +78,11 @@ def insert_every_frame(scene):
         holder.animation_data_clear()
     start = time.process_time()
     for holder, own in paths:
-        for frame in range(INSERTED_FRAMES):
+        for frame in range(scene.frame_start, scene.frame_end + 1):
             for path in own:
                 holder.keyframe_insert(path, frame=frame)
         holder.animation_data_clear()
-    return (time.process_time() - start) * scene.frame_end / INSERTED_FRAMES
+    return time.process_time() - start
 
 
 def command(*words):
