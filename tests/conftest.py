@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
 import pytest
@@ -10,24 +9,21 @@ from byplay.addon.blender.leaving import leave
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
-
-FOR_EITHER_BLENDER = (
-    *("curves", "docs", "formats", "model", "motion", "music", "planning", "realizing", "retarget"),
-    *("scheduling", "sensing", "speech"),
-)
+HALVES = {
+    1: ("checks", "curves", "docs", "formats", "model", "moving", "music", "realizing", "sensing"),
+    2: ("batch", "motion", "planning", "retarget", "scheduling", "speech"),
+}
+"""Folders that one Blender is enough for, in two parts that take about as long."""
 
 
 def pytest_addoption(parser):
-    about = "run only this half of the tests that do not depend on Blender's version"
-    parser.addoption("--half", type=int, choices=(1, 2), help=about)
+    about = "leave out the other half of the tests that do not depend on Blender's version"
+    parser.addoption("--half", type=int, choices=HALVES, help=about)
 
 
 def pytest_collection_modifyitems(config, items):
     def is_theirs(item):
-        path = item.path.relative_to(Path(__file__).parent)
-        uses_blender = hasattr(item.module, "bpy") or {"scene", "baked"} & set(item.fixturenames)
-        either = path.parts[0] in FOR_EITHER_BLENDER and not uses_blender
-        return either and zlib.crc32(path.as_posix().encode()) % 2 + 1 != half
+        return item.path.relative_to(Path(__file__).parent).parts[0] in HALVES[3 - half]
 
     if half := config.getoption("--half"):
         config.hook.pytest_deselected(items=list(filter(is_theirs, items)))

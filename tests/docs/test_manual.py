@@ -37,6 +37,14 @@ def run(words):
         assert Path(output).exists()
 
 
+@pytest.fixture(scope="module", autouse=True)
+def new_user(tmp_path_factory):
+    """Who has not fetched the demo's full characters."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BYPLAY_HOME", str(tmp_path_factory.mktemp("new_user")))
+        yield
+
+
 @pytest.fixture(scope="module")
 def stand_ins(tmp_path_factory):
     """A folder with files of the names that the manual uses."""
