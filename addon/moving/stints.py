@@ -50,9 +50,11 @@ def play(build: Build, state: State, timed: Timed, follower: Timed | None = None
         room = timed.start + length - origin
         if "relax" in timed.sync:
             hold = max(room - _rehearsed(build, state, movement, 1.0, 0.0), 0.0)
-        pace = _rehearsed(build, state, movement, 1.0, hold) / max(room, 1e-3)
-        pace = 1.0 if abs(pace - 1) < 0.05 else pace
-        stretch = room / max(_rehearsed(build, state, movement, pace, hold), 1e-3)
+        takes, pace = _rehearsed(build, state, movement, 1.0, hold), 1.0
+        if abs(takes / max(room, 1e-3) - 1) >= 0.05:
+            pace = takes / max(room, 1e-3)
+            takes = _rehearsed(build, state, movement, pace, hold)
+        stretch = room / max(takes, 1e-3)
         pen = Pen(build, state, origin, max(stretch, LEAST_STRETCH))
         pen.stop = (stop - origin) / pen.stretch
         _write(pen, movement, pace, hold)
