@@ -19,7 +19,7 @@ from .marks import end_of
 from .text_files import excerpt
 
 _LONG_HOURS = 0.5
-_MINUTES_PER_HOUR, _GB_PER_HOUR = 1.7, 5.4  # of a bake with all layers, at 24 fps on one core
+_MINUTES_PER_HOUR, _GB_PER_HOUR = 1.3, 1.0  # of a bake with all layers, at 24 fps on one core
 _SLACK_S = 0.1  # programs round their times, and let neighbours overlap by a little
 
 
