@@ -25,11 +25,16 @@ from .model.project import Part, Project
 from .model.world import World
 
 
+def free_armatures(scene: Scene, cast: Mapping[str, Part]) -> list[str]:
+    """Those that play no part yet."""
+    taken = {part.object for part in cast.values()}
+    return [name for name in session.armature_names(scene) if name not in taken]
+
+
 def with_speakers(scene: Scene, project: Project, speakers: Sequence[str]) -> Project:
     """Give every speaker a part, and an armature of that name to each part that has none."""
     cast = {**{name: Part() for name in speakers}, **project.cast}
-    taken = {part.object for part in cast.values()}
-    free = [name for name in session.armature_names(scene) if name not in taken]
+    free = free_armatures(scene, cast)
     waiting = [name for name, part in cast.items() if not part.object]
     found = match_by_name(waiting, free)
     if not cast and len(free) == 1:
@@ -42,13 +47,11 @@ def with_speakers(scene: Scene, project: Project, speakers: Sequence[str]) -> Pr
 
 def with_mimes(scene: Scene, project: Project) -> Project:
     """Also cast, by name, those whom directions have act, as in `until Ann sits`."""
-    taken = {part.object for part in project.cast.values()}
-    free = [name for name in session.armature_names(scene) if name not in taken]
     known = {name.casefold() for name in project.cast}
     named = [name for name in doers(project.dialogue) if name.casefold() not in known]
     found = {
         name: Part(rig)
-        for name, rig in match_by_name(named, free).items()
+        for name, rig in match_by_name(named, free_armatures(scene, project.cast)).items()
         if map_bones(scene.objects[rig], {}).bones.get("head")  # and so is no rigged door
     }
     return replace(project, cast=project.cast | found)

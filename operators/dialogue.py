@@ -7,11 +7,12 @@ import bpy
 from bpy.props import CollectionProperty, StringProperty
 from bpy.types import Context, FileHandler, OperatorFileListElement
 
-from ..addon.blender.session import armature_names, current_scene
+from ..addon.blender.session import current_scene
 from ..addon.formats.midi import MIDI_SUFFIXES
 from ..addon.formats.reading import SUFFIXES as SCRIPT_SUFFIXES
 from ..addon.hearing import SOUND_SUFFIXES
 from ..addon.speech.audio import is_audio
+from ..addon.staging import free_armatures
 from ..addon.tools.edit import edit
 from .feedback import ByplayOperator, FileOperator, Result, a_dialogue
 from .stored import stored
@@ -127,9 +128,8 @@ def _cast_the_rest() -> None:
     """Where names do not tell and the numbers agree, guess. The cast list shows it to the user."""
     cast = stored().project.cast
     waiting = [name for name, part in cast.items() if not part.object]
-    taken = {part.object for part in cast.values()}
     objects = current_scene().objects
-    free = [name for name in armature_names(current_scene()) if name not in taken]
+    free = free_armatures(current_scene(), cast)
     free.sort(key=lambda name: objects[name].matrix_world.translation.x)
     if not cast:
         waiting = free  # music and BML may name no one

@@ -65,7 +65,7 @@ def with_adjunct(stages: Stages, adjunct: Predicate, link: str, fronted: bool) -
         return first(own)
     if link == "before":
         return (*stages, own)
-    if (means := _by_means(main, adjunct, link)) is not None:
+    if (means := _by_means(main, adjunct)) is not None:
         return instead(means)
     if act.kind == "wait" and adjunct.seconds and not adjunct.gerund:
         return instead(replace(main, seconds=adjunct.seconds))
@@ -110,7 +110,7 @@ def on_condition(stages: Stages, clause: Clause, signs: Sequence[Sign]) -> Stage
     return tuple(result)
 
 
-def _by_means(main: Stage, adjunct: Predicate, link: str) -> Stage | None:
+def _by_means(main: Stage, adjunct: Predicate) -> Stage | None:
     act, rest = adjunct.acts[0], adjunct.acts[1:]
     gait = act.kind == "walk" and act.target is None and not act.way
     if act.kind == "manner" or (gait and any(one.kind in WALKING for one in main.acts)):
